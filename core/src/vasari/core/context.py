@@ -1,0 +1,59 @@
+"""What every hop of one call shares: its id, deadline and caller."""
+
+import math
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+
+class Role(IntEnum):
+    """The numbers are those of the Role enum in the protos."""
+
+    VISITOR = 1
+    ANNOTATOR = 2
+    CURATOR = 3
+    ADMIN = 4
+
+
+def new_request_id() -> str:
+    return uuid.uuid4().hex
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """The defaults describe the local user, who owns the data."""
+
+    request_id: str = field(default_factory=new_request_id)
+    deadline: float = math.inf  # on the time.monotonic() clock
+    role: Role = Role.ADMIN
+    caller: str = "local"
+
+    @property
+    def seconds_left(self) -> float:
+        return self.deadline - time.monotonic()
+
+
+_current: ContextVar[Call | None] = ContextVar("call", default=None)
+
+
+def active_call() -> Call | None:
+    return _current.get()
+
+
+def current_call() -> Call:
+    return _current.get() or Call()
+
+
+@contextmanager
+def calling(call: Call) -> Iterator[None]:
+    # Restored by value: an abandoned stream is closed in another context, where a token is invalid.
+    outer = _current.get()
+    _current.set(call)
+    try:
+        yield
+    finally:
+        _current.set(outer)

@@ -1,0 +1,36 @@
+"""Settings come from VASARI_* environment variables. Each package declares its own on this base."""
+
+from pathlib import Path
+from typing import Any, Self
+
+import platformdirs
+from pydantic import Field, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from vasari.core.errors import Misconfigured
+
+PREFIX = "VASARI_"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, frozen=True, validate_default=True)
+
+    @classmethod
+    def load(cls, **overrides: Any) -> Self:
+        """Read the environment. A bad value is refused by name, and never echoed since it may be a secret."""
+        try:
+            return cls(**{name: value for name, value in overrides.items() if value is not None})
+        except ValidationError as error:
+            faults = [
+                (f"{PREFIX}{str(fault['loc'][0]).upper()}: " if fault["loc"] else "")
+                + fault["msg"].removeprefix("Value error, ")
+                for fault in error.errors()
+            ]
+            raise Misconfigured("Bad setting " + "; ".join(faults)) from None
+
+
+class CacheSettings(Settings):
+    cache: Path = Field(
+        default_factory=lambda: platformdirs.user_cache_path("vasari"),
+        description="Folder for exported models. It holds nothing that cannot be made again.",
+    )
