@@ -1,0 +1,6 @@
+"""The one table reader: delimited text and JSON, told apart by content and read in bounded memory."""
+
+from vasari.core.tables.reader import read_rows
+from vasari.core.tables.rows import BadRow, Row
+
+__all__ = ["BadRow", "Row", "read_rows"]

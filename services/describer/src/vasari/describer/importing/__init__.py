@@ -1,0 +1,5 @@
+"""Turns a museum's files into records."""
+
+from vasari.describer.importing.catalogue import Catalogue, Rejected
+
+__all__ = ["Catalogue", "Rejected"]

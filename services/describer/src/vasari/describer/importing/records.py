@@ -1,0 +1,63 @@
+"""Builds a record from one row's values, whatever format they came from."""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from vasari.describer.importing.mapping import private_name
+from vasari.describer.importing.values import as_written, is_nested, plain_text
+from vasari.describer.record import Record
+
+# "Oil on canvas, 105 x 184 cm"
+_MEDIUM_WITH_SIZE = re.compile(
+    r"(?P<medium>\D+), (?P<dimensions>(?:(?:diameter|height|width):? )?\d[\d.,x× ]*[cm]m(?: \([^()]*\))?)"
+)
+# "John Ruskin (British, 1819-1900), artist"
+_MAKER_WITH_LIFE = re.compile(
+    r"(?P<maker>[^();]+) \((?P<maker_nationality>[A-Z][a-z]+), (?P<maker_life>\d{3,4}[-–]\d{3,4})\)(?:, artist)?"
+)
+# A column of years with a gap in it leaves pandas as decimals.
+_DECIMAL_YEAR = re.compile(r"^(\d{3,4})\.0$")
+
+
+def build_record(values: Mapping[str, Any], targets: Mapping[str, list[str]]) -> Record:
+    """The record's id is empty if the row gives none."""
+    record = Record(id="")
+    paragraphs: dict[str, None] = {}
+    for header, value in values.items():
+        if value is None or value == "":
+            continue
+        # A nested value may hold anything, whatever its header says.
+        if is_nested(value) or not targets[header]:
+            record.fields[private_name(header)] = as_written(value) if is_nested(value) else plain_text(value)
+            continue
+        for target in targets[header]:
+            match target:
+                case "id":
+                    record.id = as_written(value)
+                case "picture":
+                    record.picture = as_written(value)
+                case "text":
+                    paragraphs[plain_text(value)] = None
+                case "text_credit":
+                    record.text_credit = plain_text(value)
+                case "date" | "acquired":
+                    record.fields[target] = _DECIMAL_YEAR.sub(r"\1", _one_line(value))
+                case _:
+                    record.fields[target] = _one_line(value)
+    record.text = "\n".join(filter(None, paragraphs))
+    record.fields = {name: value for name, value in record.fields.items() if value}
+    _split(record.fields, "medium", _MEDIUM_WITH_SIZE)
+    _split(record.fields, "maker", _MAKER_WITH_LIFE)
+    return record
+
+
+def _one_line(value: Any) -> str:
+    return plain_text(value).replace("\n", " ")
+
+
+def _split(fields: dict[str, str], name: str, pattern: re.Pattern[str]) -> None:
+    """Spreads a value that holds several fields over them, unless the row gives any of the others itself."""
+    parts = pattern.fullmatch(fields.get(name, ""))
+    if parts and fields.keys() & pattern.groupindex.keys() == {name}:
+        fields.update(parts.groupdict())

@@ -1,0 +1,60 @@
+"""A catalogue's values as plain text."""
+
+import html
+import json
+import re
+import unicodedata
+from html.entities import html5
+from typing import Any
+
+# Spelled exactly, since "Nan" is a name. "Unknown" and "n.d." are statements, and stay.
+_PLACEHOLDERS = frozenset(
+    {"-", "--", "---", "–", "—", "?", "[]", "{}", "\\N", "N/A", "N/a", "n/a", "NA", "n.a.", "null", "NULL", "(null)"}
+    | {"None", "NaN", "nan", "#N/A", "#VALUE!", "#REF!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}
+)
+
+# Only real tags with well-formed attributes count, so that "a<b and c>d" and "<illegible>" stay.
+_TAG = r"""</?(?:{})(?:\s++[\w:-]++\s*+=\s*+(?:"[^"<]*+"|'[^'<]*+'|[^\s<>"']++))*+\s*+/?>"""
+_BLOCK_TAG = re.compile(_TAG.format("p|br|div|li|ul|ol|dl|dt|dd|h[1-6]|hr|tr|table|blockquote|figure|pre"), re.I)
+_CELL_TAG = re.compile(_TAG.format("td|th|figcaption"), re.I)
+_INLINE_TAG = re.compile(
+    _TAG.format("a|b|i|u|s|q|em|strong|span|font|sup|sub|small|big|cite|abbr|code|img|html|body|tbody|thead|o:p"), re.I
+)
+_HIDDEN = re.compile(r"<!--(?:(?!<!--).)*?-->|<(script|style)\b[^<>]*>(?:(?!<\1).)*?</\1>", re.I | re.S)
+_ENTITY = re.compile(r"&(?:amp;)*+(#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|[A-Za-z][A-Za-z0-9]{1,31};)?")
+_INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|_x000D_|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\xad\u200b\ufeff]")
+
+
+def is_nested(value: Any) -> bool:
+    return isinstance(value, dict) or (isinstance(value, list) and any(isinstance(v, dict | list) for v in value))
+
+
+def as_written(value: Any) -> str:
+    """The value as trimmed text, or "" for a placeholder. For ids and addresses, where "&" and "<" are not markup."""
+    if isinstance(value, list) and not is_nested(value):
+        return "; ".join(filter(None, map(as_written, value)))
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    text = _INVISIBLE.sub("", text).strip()
+    return "" if text in _PLACEHOLDERS else text
+
+
+def plain_text(value: Any) -> str:
+    """The value without markup, entities or surplus space, a paragraph to a line."""
+    text = _without_tags(as_written(value))
+    if "&" in text:
+        # Some exports escape their markup, or escape twice.
+        text = _without_tags(_ENTITY.sub(_character, text))
+    lines = (" ".join(line.split()) for line in unicodedata.normalize("NFC", as_written(text)).splitlines())
+    return "\n".join(filter(None, lines))
+
+
+def _without_tags(text: str) -> str:
+    if "<" not in text:
+        return text
+    return _INLINE_TAG.sub("", _CELL_TAG.sub(" ", _BLOCK_TAG.sub("\n", _HIDDEN.sub("", text))))
+
+
+def _character(entity: re.Match[str]) -> str:
+    # html.unescape alone would turn "Smith&notary" into "Smith¬ary".
+    name = entity[1] or ""
+    return html.unescape(f"&{name}") if name.startswith("#") else html5.get(name, f"&{name}")
