@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+STUBS ?= protos
+export ORT_DISABLE_TELEMETRY := 1
+
+.PHONY: setup demo test lint protos lock
+
+setup: .venv/installed
+
+# The lock file is used as constraints, so each platform takes only the packages that it needs.
+.venv/installed: pyproject.toml requirements.lock
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --constraint requirements.lock --editable ".[all,dev]"
+	touch $@
+
+demo: setup
+	@$(BIN)/vasari demo
+
+test: setup
+	$(BIN)/pytest
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/buf lint
+	$(BIN)/buf format --diff --exit-code
+
+protos:
+	PATH="$(CURDIR)/$(BIN):$$PATH" python -m grpc_tools.protoc -I protos --python_out=$(STUBS) --mypy_out=quiet:$(STUBS) \
+		--grpc_python_out=$(STUBS) --mypy_grpc_out=quiet:$(STUBS) protos/vasari/v1/*.proto
+
+lock:
+	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --no-annotate --no-header \
+		--quiet --output-file requirements.lock
