@@ -1,0 +1,36 @@
+"""Folders that are costly to make, made once however many processes want them."""
+
+import hashlib
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from filelock import FileLock
+
+from vasari.core.errors import Misconfigured
+from vasari.inference.hub import ModelSource
+
+
+def cached_export(cache: Path, source: ModelSource, recipe: str, build: Callable[[Path], None]) -> Path:
+    """Return the folder that `build` fills, calling it only if the folder is absent. It blocks.
+
+    `recipe` names the kind of export and its version. The folder appears whole or not at all.
+    """
+    digest = hashlib.sha256(f"{source.name}@{source.revision}".encode()).hexdigest()[:12]
+    folder = cache / f"{Path(source.name).name}-{recipe}-{digest}"
+    if folder.is_dir():
+        return folder
+    draft = folder.with_name(f"{folder.name}.partial")
+    try:
+        cache.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder.with_name(f"{folder.name}.lock")):
+            if not folder.is_dir():
+                shutil.rmtree(draft, ignore_errors=True)
+                draft.mkdir()
+                build(draft)
+                draft.rename(folder)
+    except OSError as error:
+        raise Misconfigured(
+            f"Cannot write a model to {cache}: {error}. Set VASARI_CACHE to a writable folder with 2 GB free."
+        ) from error
+    return folder

@@ -1,0 +1,117 @@
+"""The program that turns a Hugging Face text model into the folder that `TextExport` describes."""
+
+import json
+import logging
+import sys
+import warnings
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any
+
+import onnx
+import torch
+import transformers
+
+from vasari.core.errors import Misconfigured, Unavailable, VasariError
+from vasari.inference.hub import ModelSource, explaining_hub_faults, fetch
+from vasari.inference.quantise import quantise
+from vasari.inference.text_models import HUB_UNREACHABLE
+
+
+class _Reader(torch.nn.Module):
+    outputs = ("start_logits", "end_logits")
+    loader: Any = transformers.AutoModelForQuestionAnswering
+
+    def __init__(self, model: Any, inputs: list[str]) -> None:
+        super().__init__()
+        self.model, self.inputs = model, inputs
+
+    def forward(self, *tensors: torch.Tensor) -> Any:
+        output = self.model(**dict(zip(self.inputs, tensors, strict=True)))
+        return output.start_logits, output.end_logits
+
+
+class _Encoder(torch.nn.Module):
+    outputs = ("sentence_embedding",)
+    loader: Any = transformers.AutoModel
+
+    def __init__(self, model: Any, inputs: list[str]) -> None:
+        super().__init__()
+        self.model, self.inputs = model, inputs
+
+    def forward(self, *tensors: torch.Tensor) -> Any:
+        named = dict(zip(self.inputs, tensors, strict=True))
+        summed = (self.model(**named).last_hidden_state * named["attention_mask"].unsqueeze(-1)).sum(1)
+        return torch.nn.functional.normalize(summed, dim=-1)
+
+
+def export(task: str, source: ModelSource, folder: Path) -> None:
+    wrapper = _Reader if task == "reader" else _Encoder
+    files = fetch(source, ["config.json"])
+    # The hub's cache names a snapshot after its commit, which pins a branch to what was really exported.
+    revision = source.revision if source.is_local else files.name
+    with explaining_hub_faults(source):
+        try:
+            tokenizer = transformers.AutoTokenizer.from_pretrained(source.name, revision=revision)
+            model, loading = wrapper.loader.from_pretrained(
+                source.name,
+                revision=revision,
+                dtype=torch.float32,
+                attn_implementation="eager",
+                output_loading_info=True,
+            )
+        except ValueError as error:
+            raise Misconfigured(f"{source.name} cannot serve as a {task}: {str(error).splitlines()[0]}") from error
+    if task == "reader" and loading["missing_keys"]:
+        raise Misconfigured(f"{source.name} was not trained for extractive question answering. Choose one that was.")
+
+    takes_token_types = getattr(model.config, "type_vocab_size", 0) > 1 and task == "reader"
+    inputs = ["input_ids", "attention_mask", *(["token_type_ids"] if takes_token_types else [])]
+    graph = _trace(wrapper(model, inputs).eval(), inputs, wrapper.outputs)
+    _save(graph, folder / "fp32.onnx")
+    if task == "reader":
+        _save(quantise(onnx.load(folder / "fp32.onnx")), folder / "int8.onnx")
+
+    tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"))
+    # The RoBERTa family counts positions from just after the padding token's id.
+    skipped = getattr(getattr(model.base_model, "embeddings", None), "padding_idx", -1) + 1
+    max_tokens = min(tokenizer.model_max_length, getattr(model.config, "max_position_embeddings", 512) - skipped)
+    facts = {"revision": revision, "max_tokens": max_tokens, "takes_token_types": takes_token_types}
+    (folder / "export.json").write_text(json.dumps(facts))
+
+
+def _trace(module: torch.nn.Module, inputs: list[str], outputs: tuple[str, ...]) -> onnx.ModelProto:
+    axes = {0: torch.export.Dim.DYNAMIC, 1: torch.export.Dim.DYNAMIC}
+    program = torch.onnx.export(
+        module,
+        tuple(torch.ones(2, 16, dtype=torch.int64) for _ in inputs),
+        input_names=inputs,
+        output_names=list(outputs),
+        dynamic_shapes=(tuple(axes for _ in inputs),),
+        opset_version=18,
+        verbose=False,
+    )
+    assert program is not None
+    return program.model_proto
+
+
+def _save(graph: onnx.ModelProto, path: Path) -> None:
+    """Weights in a file of their own are mapped, not read: unused word vectors cost neither time nor memory."""
+    onnx.save(graph, path, save_as_external_data=True, location=f"{path.stem}.weights")
+
+
+def main(task: str, name: str, revision: str, folder: str) -> int:
+    """Standard output carries only the message of a fault, for the parent to raise."""
+    warnings.simplefilter("ignore")
+    logging.disable(logging.WARNING)
+    try:
+        with redirect_stdout(sys.stderr):
+            export(task, ModelSource(name, revision), Path(folder))
+    except VasariError as error:
+        print(error)
+        return HUB_UNREACHABLE if isinstance(error, Unavailable) else 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

@@ -1,0 +1,14 @@
+import os
+
+from pydantic import Field
+
+from vasari.core.settings import CacheSettings
+
+
+class InferenceSettings(CacheSettings):
+    cores: int = Field(
+        default_factory=lambda: os.cpu_count() or 1,
+        ge=1,
+        description="Processor cores that a model may use; all by default. In a container, set it to the CPU limit.",
+    )
+    batch_tokens: int = Field(default=512, ge=1, description="Most tokens that are batched into one run of a model.")

@@ -1,0 +1,66 @@
+"""Transformer text models, exported to ONNX on first use and loaded from the cache ever after."""
+
+import json
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+import structlog
+from tokenizers import Tokenizer
+
+from vasari.core.errors import Misconfigured, Unavailable
+from vasari.inference.cache import cached_export
+from vasari.inference.extras import require_extra
+from vasari.inference.hub import ModelSource
+from vasari.inference.model import ModelInfo
+from vasari.inference.runtime import OnnxModel
+
+Task = Literal["reader", "encoder"]
+Precision = Literal["int8", "fp32"]
+
+EXPORT_VERSION = 1
+HUB_UNREACHABLE = 75
+
+log = structlog.get_logger()
+
+
+@dataclass(frozen=True)
+class TextExport:
+    """A folder with `tokenizer.json`, `fp32.onnx` and, for a reader, `int8.onnx`."""
+
+    folder: Path
+    name: str
+    revision: str
+    max_tokens: int
+    takes_token_types: bool
+
+    def tokenizer(self) -> Tokenizer:
+        """It never truncates or pads, and takes a "</s>" that someone typed as plain text."""
+        tokenizer = Tokenizer.from_file(str(self.folder / "tokenizer.json"))
+        tokenizer.no_truncation()
+        tokenizer.no_padding()
+        tokenizer.encode_special_tokens = True
+        return tokenizer
+
+    def model(self, precision: Precision, cores: int) -> OnnxModel:
+        info = ModelInfo(self.name, self.revision, precision)
+        return OnnxModel(self.folder / f"{precision}.onnx", info, concurrency=cores)
+
+
+def export_text_model(cache: Path, source: ModelSource, task: Task) -> TextExport:
+    """Download and export the model unless that has been done. It blocks."""
+
+    def build(folder: Path) -> None:
+        require_extra("torch", f"Preparing {source.name}", "torch", "transformers", "onnx", "onnxscript")
+        log.info("preparing a model; this happens once", model=source.name)
+        # A process of its own gives torch's memory back, and keeps tracing away from this one's threads.
+        command = [sys.executable, "-P", "-m", "vasari.inference.export", task, source.name, source.revision, folder]
+        export = subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, text=True, check=False)
+        if export.returncode:
+            fault = Unavailable if export.returncode == HUB_UNREACHABLE else Misconfigured
+            raise fault(export.stdout.strip() or f"Exporting {source.name} to ONNX failed; the log above says why.")
+
+    folder = cached_export(cache, source, f"{task}{EXPORT_VERSION}", build)
+    return TextExport(folder, source.name, **json.loads((folder / "export.json").read_bytes()))
