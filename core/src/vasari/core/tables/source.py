@@ -16,7 +16,7 @@ from vasari.core.errors import InvalidInput
 from vasari.core.tables.rows import MAX_ROW_CHARACTERS
 
 # Unicode and the Windows code pages. Rarer candidates make short Windows-1252 files come out wrong.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1250", "cp1251", "cp1252", "cp1253")
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1250", "cp1251", "cp1252", "cp1253")
 _ENCODINGS_OF_EAST_ASIA = ("cp932", "cp949", "gb18030", "big5")
 _SAMPLE_BYTES = 200_000
 _CONTROL_BYTES = bytes(byte for byte in range(32) if byte not in b"\t\r\n")

@@ -8,16 +8,17 @@ from vasari.describer.importing.mapping import private_name
 from vasari.describer.importing.values import as_written, is_nested, plain_text
 from vasari.describer.record import Record
 
-# "Oil on canvas, 105 x 184 cm"
+# "Oil on canvas, 105 x 184 cm", but not "Film, 16 mm"
 _MEDIUM_WITH_SIZE = re.compile(
-    r"(?P<medium>\D+), (?P<dimensions>(?:(?:diameter|height|width):? )?\d[\d.,x× ]*[cm]m(?: \([^()]*\))?)"
+    r"(?P<medium>\D{1,200}), "
+    r"(?P<dimensions>(?:(?:diameter|height|width):? |[\d.,]+ ?(?:[cm]m )?[x×]).{1,200}[cm]m(?: \([^()]*\))?)"
 )
 # "John Ruskin (British, 1819-1900), artist"
 _MAKER_WITH_LIFE = re.compile(
     r"(?P<maker>[^();]+) \((?P<maker_nationality>[A-Z][a-z]+), (?P<maker_life>\d{3,4}[-–]\d{3,4})\)(?:, artist)?"
 )
-# A column of years with a gap in it leaves pandas as decimals.
-_DECIMAL_YEAR = re.compile(r"^(\d{3,4})\.0$")
+# Spreadsheets and pandas format a year as a number: "1,888" or "1888.0".
+_YEAR_AS_NUMBER = re.compile(r"^([12])[,. ]?(\d{3})(?:\.0+)?$")
 
 
 def build_record(values: Mapping[str, Any], targets: Mapping[str, list[str]]) -> Record:
@@ -42,7 +43,7 @@ def build_record(values: Mapping[str, Any], targets: Mapping[str, list[str]]) ->
                 case "text_credit":
                     record.text_credit = plain_text(value)
                 case "date" | "acquired":
-                    record.fields[target] = _DECIMAL_YEAR.sub(r"\1", _one_line(value))
+                    record.fields[target] = _YEAR_AS_NUMBER.sub(r"\1\2", _one_line(value))
                 case _:
                     record.fields[target] = _one_line(value)
     record.text = "\n".join(filter(None, paragraphs))
