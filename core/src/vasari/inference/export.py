@@ -2,6 +2,7 @@
 
 import json
 import logging
+import shutil
 import sys
 import warnings
 from contextlib import redirect_stdout
@@ -18,22 +19,11 @@ from vasari.inference.quantise import quantise
 from vasari.inference.text_models import HUB_UNREACHABLE
 
 
-class _Reader(torch.nn.Module):
-    outputs = ("start_logits", "end_logits")
-    loader: Any = transformers.AutoModelForQuestionAnswering
+class _Traceable(torch.nn.Module):
+    """Takes tensors by position and returns only what is served, as tracing needs."""
 
-    def __init__(self, model: Any, inputs: list[str]) -> None:
-        super().__init__()
-        self.model, self.inputs = model, inputs
-
-    def forward(self, *tensors: torch.Tensor) -> Any:
-        output = self.model(**dict(zip(self.inputs, tensors, strict=True)))
-        return output.start_logits, output.end_logits
-
-
-class _Encoder(torch.nn.Module):
-    outputs = ("sentence_embedding",)
-    loader: Any = transformers.AutoModel
+    outputs: tuple[str, ...]
+    loader: Any
 
     def __init__(self, model: Any, inputs: list[str]) -> None:
         super().__init__()
@@ -41,8 +31,23 @@ class _Encoder(torch.nn.Module):
 
     def forward(self, *tensors: torch.Tensor) -> Any:
         named = dict(zip(self.inputs, tensors, strict=True))
-        summed = (self.model(**named).last_hidden_state * named["attention_mask"].unsqueeze(-1)).sum(1)
-        return torch.nn.functional.normalize(summed, dim=-1)
+        return self.served(self.model(**named), named["attention_mask"])
+
+    def served(self, output: Any, mask: torch.Tensor) -> Any:
+        return tuple(output[name] for name in self.outputs)
+
+
+class _Reader(_Traceable):
+    outputs = ("start_logits", "end_logits")
+    loader = transformers.AutoModelForQuestionAnswering
+
+
+class _Encoder(_Traceable):
+    outputs = ("sentence_embedding",)
+    loader = transformers.AutoModel
+
+    def served(self, output: Any, mask: torch.Tensor) -> Any:
+        return torch.nn.functional.normalize((output.last_hidden_state * mask.unsqueeze(-1)).sum(1), dim=-1)
 
 
 def export(task: str, source: ModelSource, folder: Path) -> None:
@@ -88,7 +93,7 @@ def _trace(module: torch.nn.Module, inputs: list[str], outputs: tuple[str, ...])
         input_names=inputs,
         output_names=list(outputs),
         dynamic_shapes=(tuple(axes for _ in inputs),),
-        opset_version=18,
+        opset_version=20,
         verbose=False,
     )
     assert program is not None
@@ -97,7 +102,10 @@ def _trace(module: torch.nn.Module, inputs: list[str], outputs: tuple[str, ...])
 
 def _save(graph: onnx.ModelProto, path: Path) -> None:
     """Weights in a file of their own are mapped, not read: unused word vectors cost neither time nor memory."""
-    onnx.save(graph, path, save_as_external_data=True, location=f"{path.stem}.weights")
+    weights = path.with_suffix(".weights")
+    onnx.save(graph, path, save_as_external_data=True, location=weights.name)
+    # onnx makes the file private, but a service may run as another user than the one who prepared its models.
+    shutil.copymode(path, weights)
 
 
 def main(task: str, name: str, revision: str, folder: str) -> int:

@@ -27,7 +27,10 @@ class OnnxModel:
         options.add_session_config_entry("session.force_spinning_stop", "1")
         self.info = info
         self.concurrency = concurrency
-        self._session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        # On a CPU, the fused residual and layer norm is slower than the two apart.
+        self._session = onnxruntime.InferenceSession(
+            path, options, providers=["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+        )
         self._outputs = [output.name for output in self._session.get_outputs()]
         self._workers = ThreadPoolExecutor(concurrency, thread_name_prefix="model")
 

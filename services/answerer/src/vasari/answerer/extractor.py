@@ -1,0 +1,184 @@
+"""Finds the words of a text that answer a question, or finds that there are none."""
+
+import asyncio
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from operator import attrgetter, itemgetter
+from typing import Self
+from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
+
+from vasari.answerer import selection
+from vasari.answerer.decoding import MAX_ANSWER_TOKENS, Candidate, best_distinct
+from vasari.answerer.encoder import Encoder
+from vasari.answerer.index import REVISION, Index, text_digest
+from vasari.answerer.parity import load_reader
+from vasari.answerer.reader import Reader
+from vasari.answerer.sentences import Range, split_sentences, stripped
+from vasari.answerer.settings import PAPER_READER, AnswererSettings
+from vasari.core.errors import InvalidInput, TooLarge
+from vasari.inference.model import ModelInfo
+
+MAX_QUESTION_CHARS = 2000
+MAX_PASSAGES = 1000
+MAX_TOP_K = 20
+# At this score, reading on seldom finds anything better.
+SURE_SCORE = 0.7
+
+_INDEX_CACHE_BYTES = 32 * 2**20
+
+
+@dataclass(frozen=True)
+class Passage:
+    text: str
+    index: bytes = b""
+
+
+@dataclass(frozen=True)
+class Span:
+    """Offsets are code points into the passage's text. The evidence is the sentence around the span."""
+
+    passage: int
+    text: str
+    start: int
+    end: int
+    score: float
+    evidence_start: int
+    evidence_end: int
+
+
+class Extractor:
+    index_revision = REVISION
+
+    def __init__(self, settings: AnswererSettings, reader: Reader, encoder: Encoder) -> None:
+        self.reader = reader
+        self.encoder = encoder
+        self._settings = settings
+        self._paper_reader: Reader | None = None
+        self._loading_paper_reader = asyncio.Lock()
+        self._indexes: LRUCache[bytes, bytes] = LRUCache(_INDEX_CACHE_BYTES, getsizeof=len)
+        self._building: WeakValueDictionary[bytes, asyncio.Lock] = WeakValueDictionary()
+
+    @classmethod
+    async def load(cls, settings: AnswererSettings) -> Self:
+        """The first load on a machine downloads and exports the models, with progress on stderr."""
+        return cls(settings, await load_reader(settings.reader, settings), await Encoder.load(settings))
+
+    def models(self) -> list[ModelInfo]:
+        """Those loaded so far: the reader, the paper's reader once it has been used, and the encoder."""
+        return [*(reader.batcher.model.info for reader in self._readers()), self.encoder.info]
+
+    def limits(self) -> dict[str, int]:
+        return {
+            "max_question_chars": MAX_QUESTION_CHARS,
+            "max_question_tokens": self.reader.windower.max_question_tokens,
+            "max_text_chars": self._settings.max_text_chars,
+            "max_passages": MAX_PASSAGES,
+            "max_top_k": MAX_TOP_K,
+            "max_answer_tokens": MAX_ANSWER_TOKENS,
+        }
+
+    def close(self) -> None:
+        self.encoder.close()
+        for reader in self._readers():
+            reader.batcher.close()
+
+    async def extract(
+        self, question: str, passages: Sequence[Passage], *, top_k: int = 1, always_answer: bool = False
+    ) -> list[Span]:
+        """The best spans, best first; none when the passages hold no answer. An index only saves time."""
+        if not 1 <= top_k <= MAX_TOP_K:
+            raise InvalidInput(f"top_k is {top_k}; it must be from 1 to {MAX_TOP_K}.")
+        _check_question(question)
+        self._check_texts([passage.text for passage in passages])
+        question_ids = self.reader.windower.question_ids(question)
+        found = await asyncio.gather(
+            *(self._search(number, passage, question, question_ids, top_k) for number, passage in enumerate(passages))
+        )
+        best = sorted((span for spans in found for span in spans), key=attrgetter("score"), reverse=True)[:top_k]
+        return [span for span in best if always_answer or span.score >= self._settings.min_score]
+
+    async def extract_as_paper(self, question: str, text: str) -> Span | None:
+        """The likeliest span of the whole text by the paper's DistilBERT, which never abstains."""
+        _check_question(question)
+        self._check_texts([text])
+        async with self._loading_paper_reader:
+            reader = self._paper_reader = self._paper_reader or await load_reader(PAPER_READER, self._settings)
+        found = await reader.read(reader.windower.question_ids(question), text, [stripped(text, 0, len(text))], 1)
+        if not found:
+            return None
+        best = max(found, key=attrgetter("probability"))
+        return _span(0, text, best, best.probability, await asyncio.to_thread(split_sentences, text))
+
+    async def build_index(self, text: str) -> bytes:
+        """Recent indexes are kept, and concurrent calls for one text build it once."""
+        self._check_texts([text])
+        digest = text_digest(text)
+        async with self._building.setdefault(digest, asyncio.Lock()):
+            data = self._indexes.get(digest)
+            if data is None:
+                places = await asyncio.to_thread(split_sentences, text)
+                vectors = await self.encoder.embed([text[start:end] for start, end in places], remember=False)
+                data = (await asyncio.to_thread(Index.build, text, places, vectors)).to_bytes(text)
+                if len(data) <= _INDEX_CACHE_BYTES:
+                    self._indexes[digest] = data
+        return data
+
+    def is_current(self, passage: Passage) -> bool:
+        return Index.parse(passage.index, passage.text) is not None
+
+    async def _search(
+        self, number: int, passage: Passage, question: str, question_ids: list[int], top_k: int
+    ) -> list[Span]:
+        text = passage.text
+        if self._settings.read_everything or len(text) <= selection.SHORT_TEXT_CHARS:
+            sentences = await asyncio.to_thread(split_sentences, text)
+            rounds: Iterable[list[Range]] = [[stripped(text, 0, len(text))]]
+        else:
+            index = Index.parse(passage.index, text) or Index.parse(await self.build_index(text), text)
+            assert index is not None
+            sentences = index.places.tolist()
+            rounds = selection.rounds(index, question, (await self.encoder.embed([question]))[0])
+        best: list[Candidate] = []
+        for pieces in rounds:
+            best = best_distinct([*best, *await self.reader.read(question_ids, text, pieces, top_k)], top_k)
+            if len(best) == top_k and best[-1].score >= max(SURE_SCORE, self._settings.min_score):
+                break
+        return [_span(number, text, candidate, candidate.score, sentences) for candidate in best]
+
+    def _readers(self) -> list[Reader]:
+        return [reader for reader in (self.reader, self._paper_reader) if reader]
+
+    def _check_texts(self, texts: Sequence[str]) -> None:
+        if len(texts) > MAX_PASSAGES:
+            raise TooLarge(f"There are {len(texts):,} passages; the limit is {MAX_PASSAGES:,}. Join or drop some.")
+        if (size := sum(map(len, texts))) > (limit := self._settings.max_text_chars):
+            raise TooLarge(
+                f"The text has {size:,} characters; the limit is {limit:,}. Split it, or raise VASARI_MAX_TEXT_CHARS."
+            )
+        for text in texts:
+            _check_unicode("text", text)
+
+
+def _check_question(question: str) -> None:
+    if not question.strip():
+        raise InvalidInput("The question is empty.")
+    if len(question) > MAX_QUESTION_CHARS:
+        raise TooLarge(f"The question has {len(question):,} characters; the limit is {MAX_QUESTION_CHARS:,}.")
+    _check_unicode("question", question)
+
+
+def _check_unicode(role: str, text: str) -> None:
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise InvalidInput(f"The {role} has half of a surrogate pair at character {error.start}. Remove it.") from None
+
+
+def _span(number: int, text: str, found: Candidate, score: float, sentences: Sequence[Range]) -> Span:
+    first = sentences[max(0, bisect_right(sentences, found.start, key=itemgetter(0)) - 1)]
+    last = sentences[max(0, bisect_left(sentences, found.end, key=itemgetter(0)) - 1)]
+    evidence = min(first[0], found.start), max(last[1], found.end)
+    return Span(number, text[found.start : found.end], found.start, found.end, score, *evidence)
