@@ -3,7 +3,7 @@
 import base64
 import os
 from collections.abc import AsyncGenerator
-from typing import Any
+from typing import Any, cast
 
 import openai
 import structlog
@@ -100,12 +100,11 @@ class CompatibleGenerator:
             reraise=True,
         )
 
-        async def create() -> openai.AsyncStream[ChatCompletionChunk]:
-            chunks: openai.AsyncStream[ChatCompletionChunk]
-            chunks = await self._completions.create(model=self.model, stream=True, **self._body(prompt, sent))
-            return chunks
+        # `create` is a plain function that returns a coroutine, which tenacity would hand back unawaited.
+        async def create() -> Any:
+            return await self._completions.create(model=self.model, stream=True, **self._body(prompt, sent))
 
-        return await retrying(create)
+        return cast(openai.AsyncStream[ChatCompletionChunk], await retrying(create))
 
     def _refusal(self, error: BaseException, sent: set[Feature]) -> Feature | None:
         return refused_feature(error, sent, self.model) if isinstance(error, openai.APIStatusError) else None

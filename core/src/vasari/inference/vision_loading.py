@@ -1,0 +1,56 @@
+"""Prepares the vision-language model once, and loads it into this process."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import Literal
+
+import structlog
+from pydantic import Field
+from tokenizers import Tokenizer
+
+from vasari.core.errors import Misconfigured
+from vasari.inference.cache import cached_export
+from vasari.inference.hub import ModelSource, fetch
+from vasari.inference.model import ModelInfo
+from vasari.inference.runtime import OnnxModel
+from vasari.inference.settings import InferenceSettings
+from vasari.inference.vision import VisionLanguageModel
+from vasari.inference.vision_card import MODEL_NAME, MODEL_REVISION
+
+EXPORT_VERSION = 1
+SOURCE = ModelSource(MODEL_NAME, MODEL_REVISION)
+
+log = structlog.get_logger()
+
+
+class VisionSettings(InferenceSettings):
+    vision_precision: Literal["int8", "fp32"] = Field(
+        default="int8", description="Precision of the embedded vision model. fp32 is slower, and follows the original."
+    )
+
+
+def export_vision_model(settings: VisionSettings) -> Path:
+    """Download the model and write its graphs, unless that has been done. It blocks."""
+
+    def build(folder: Path) -> None:
+        log.info("preparing a model; this happens once", model=MODEL_NAME)
+        checkpoint = fetch(SOURCE, ["config.json", "tokenizer.json", "model.safetensors"])
+        shutil.copyfile(checkpoint / "tokenizer.json", folder / "tokenizer.json")
+        # A process of its own gives the memory back, and leaves this one's interpreter free.
+        program = [sys.executable, "-P", "-m", "vasari.inference.vision_graphs"]
+        if subprocess.run([*program, str(checkpoint), str(folder), settings.vision_precision], check=False).returncode:
+            raise Misconfigured(f"Exporting {MODEL_NAME} to ONNX failed; the log above says why.")
+
+    return cached_export(settings.cache, SOURCE, f"vision{EXPORT_VERSION}-{settings.vision_precision}", build)
+
+
+def load_vision_model(settings: VisionSettings) -> VisionLanguageModel:
+    """It blocks."""
+    folder = export_vision_model(settings)
+    info = ModelInfo(MODEL_NAME, MODEL_REVISION, settings.vision_precision)
+    encoder, decoder = (
+        OnnxModel(folder / f"{part}.onnx", info, threads=settings.cores) for part in ("encoder", "decoder")
+    )
+    return VisionLanguageModel(encoder, decoder, Tokenizer.from_file(str(folder / "tokenizer.json")))
