@@ -13,11 +13,14 @@ from vasari.core.errors import InvalidInput, TooLarge
 
 FORMATS = ("JPEG", "PNG", "TIFF", "WEBP", "GIF", "BMP", "JPEG2000", "AVIF")
 MAX_BYTES = 1 << 30
-MAX_PIXELS = 160_000_000  # Pillow itself refuses a little above this
+MAX_PIXELS = 160_000_000
 LONGEST_SIDE = 2048
 
 _SMALLER = "Save a smaller copy; 4,000 pixels on the longer side are plenty."
 _DECODING_FAULTS = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error)
+
+# Pillow's own limit would call an ordinary museum scan an attack.
+Image.MAX_IMAGE_PIXELS = MAX_PIXELS
 
 log = structlog.get_logger()
 
