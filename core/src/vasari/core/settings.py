@@ -34,3 +34,19 @@ class CacheSettings(Settings):
         default_factory=lambda: platformdirs.user_cache_path("vasari"),
         description="Folder for exported models. It holds nothing that cannot be made again.",
     )
+
+
+class StorageSettings(Settings):
+    home: Path = Field(
+        default_factory=lambda: platformdirs.user_data_path("vasari"),
+        description="Folder for the databases and pictures.",
+    )
+
+    def folder(self) -> Path:
+        """The data folder, made readable by its owner alone if it is new."""
+        folder = self.home.expanduser()
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise Misconfigured(f"Bad setting {PREFIX}HOME: cannot use {folder} ({error.strerror}).") from None
+        return folder

@@ -1,0 +1,27 @@
+"""Logs go to standard error: JSON lines from a server, plain lines from a command."""
+
+import logging
+import sys
+
+import structlog
+from structlog.typing import EventDict, Processor, WrappedLogger
+
+from vasari.core.context import active_call
+
+
+def _add_request_id(_logger: WrappedLogger, _level: str, event: EventDict) -> EventDict:
+    if call := active_call():
+        event["request_id"] = call.request_id
+    return event
+
+
+def configure_logs(level: str, *, as_json: bool) -> None:
+    rendering: list[Processor] = [structlog.dev.ConsoleRenderer(colors=False, pad_event_to=0)]
+    if as_json:
+        rendering = [structlog.processors.TimeStamper("iso"), _add_request_id, structlog.processors.JSONRenderer()]
+    structlog.configure(
+        processors=[structlog.processors.add_log_level, structlog.processors.format_exc_info, *rendering],
+        wrapper_class=structlog.make_filtering_bound_logger(logging.getLevelNamesMapping()[level.upper()]),
+        logger_factory=lambda *_: structlog.WriteLogger(sys.stderr),
+        cache_logger_on_first_use=as_json,
+    )

@@ -1,0 +1,1 @@
+"""What every service shares: endpoints, channels, listeners and the runner."""

@@ -1,0 +1,70 @@
+"""Endpoints as a grpc.aio server, with reflection."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from contextlib import aclosing
+from typing import Any
+
+import grpc
+from google.protobuf.message import DecodeError, Message
+from grpc_health.v1 import health
+from grpc_reflection.v1alpha import reflection
+
+from vasari.core.context import Call
+from vasari.core.errors import InvalidInput, VasariError
+from vasari.core.rpc.endpoint import Endpoint
+from vasari.core.rpc.guard import REQUEST_ID_HEADER, Guard, request_id_in
+from vasari.core.rpc.settings import ServerSettings
+from vasari.core.rpc.status import to_status
+
+
+def _handler(endpoint: Endpoint, guard: Guard) -> Any:
+    async def accept(body: bytes, context: Any) -> tuple[Message, Call]:
+        headers = dict(context.invocation_metadata())
+        request_id = request_id_in(headers)
+        context.set_trailing_metadata(((REQUEST_ID_HEADER, request_id),))
+        call = await endpoint.admit(guard, headers, request_id, context.time_remaining())
+        try:
+            return endpoint.request_type.FromString(body), call
+        except DecodeError:
+            raise InvalidInput(f"The request is not a {endpoint.request_type.__name__}.") from None
+
+    async def refuse(error: VasariError, context: Any) -> None:
+        status = to_status(error)
+        await context.abort(status.code, status.details, (*context.trailing_metadata(), *status.trailing_metadata))
+
+    async def unary(body: bytes, context: Any) -> bytes | None:
+        try:
+            return (await endpoint.call(*await accept(body, context))).SerializeToString()
+        except VasariError as error:
+            await refuse(error, context)
+            return None
+
+    async def stream(body: bytes, context: Any) -> None:
+        try:
+            async with aclosing(endpoint.stream(*await accept(body, context))) as responses:
+                async for response in responses:
+                    await context.write(response.SerializeToString())
+        except VasariError as error:
+            await refuse(error, context)
+
+    if endpoint.streams:
+        return grpc.unary_stream_rpc_method_handler(stream)
+    return grpc.unary_unary_rpc_method_handler(unary)
+
+
+def grpc_server(endpoints: Iterable[Endpoint], guard: Guard, settings: ServerSettings) -> grpc.aio.Server:
+    server = grpc.aio.server(
+        options=[
+            ("grpc.max_receive_message_length", settings.max_request_bytes),
+            # With the default, a second server on the same port would silently take half of the calls.
+            ("grpc.so_reuseport", 0),
+        ]
+    )
+    services: dict[str, dict[str, Any]] = defaultdict(dict)
+    for endpoint in endpoints:
+        _, service, method = endpoint.path.split("/")
+        services[service][method] = _handler(endpoint, guard)
+    server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(*each) for each in services.items()])
+    reflection.enable_server_reflection([*services, health.SERVICE_NAME, reflection.SERVICE_NAME], server)
+    return server

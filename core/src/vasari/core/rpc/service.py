@@ -1,0 +1,79 @@
+"""What a service gives to the runner."""
+
+import asyncio
+from collections.abc import Mapping
+from importlib.metadata import version
+from typing import TYPE_CHECKING, ClassVar
+
+from google.protobuf.descriptor import ServiceDescriptor
+
+from vasari.core.rpc.guard import Guard, MeshGuard
+from vasari.core.rpc.settings import ServerSettings
+from vasari.v1 import info_pb2
+
+if TYPE_CHECKING:
+    from aiohttp import web
+
+    from vasari.core.rpc.endpoint import Endpoint
+
+INFO_SERVICE = info_pb2.DESCRIPTOR.services_by_name["InfoService"]
+
+
+class Service:
+    """A subclass has one `async def Name(self, request)` for each call in its proto, and knows no transport."""
+
+    name: ClassVar[str]
+    descriptor: ClassVar[ServiceDescriptor]
+    default_ports: ClassVar[tuple[int, int]]  # gRPC, HTTP
+
+    def __init__(self, server: ServerSettings) -> None:
+        self.server = server
+        self._starting: asyncio.Task[None] | None = None
+
+    async def start(self) -> None:
+        """Open databases and load models."""
+
+    async def stop(self) -> None:
+        """Release what a successful `start` took."""
+
+    def servicers(self) -> Mapping[ServiceDescriptor, object]:
+        return {self.descriptor: self, INFO_SERVICE: self}
+
+    async def readiness(self) -> dict[str, bool]:
+        """Whether each gRPC service here can answer now. It is asked only once started."""
+        return {self.descriptor.full_name: True}
+
+    async def guard(self) -> Guard:
+        """Who may call from the network. It refuses an address beyond loopback without credentials."""
+        return MeshGuard(self.server)
+
+    def add_http(self, app: "web.Application", endpoints: "Mapping[str, Endpoint]", guard: Guard) -> None:
+        """Add routes beside /metrics and /healthz."""
+
+    def info(self) -> info_pb2.ServiceInfo:
+        """Models and limits."""
+        return info_pb2.ServiceInfo()
+
+    async def GetInfo(self, request: info_pb2.GetInfoRequest) -> info_pb2.GetInfoResponse:
+        info = self.info()
+        info.name, info.version = self.name, version("vasari")
+        info.ready = (await self.readiness())[self.descriptor.full_name]
+        info.limits.update(calls_in_flight=self.server.max_in_flight, request_bytes=self.server.max_request_bytes)
+        return info_pb2.GetInfoResponse(services=[info])
+
+    @property
+    def started(self) -> bool:
+        task = self._starting
+        return task is not None and task.done() and not task.cancelled() and task.exception() is None
+
+    async def ensure_started(self) -> None:
+        """Start once, at the first need, so that a command loads only the services that it calls."""
+        if self._starting is None:
+            self._starting = asyncio.create_task(self.start())
+        await asyncio.shield(self._starting)
+
+    async def close(self) -> None:
+        if self.started:
+            await self.stop()
+        elif self._starting:
+            self._starting.cancel()

@@ -1,0 +1,48 @@
+"""Settings for listening and for reaching other services."""
+
+import ipaddress
+from typing import Annotated, Literal, Self
+
+from pydantic import BeforeValidator, Field, FilePath, SecretStr, model_validator
+
+from vasari.core.settings import Settings
+
+Address = Annotated[str, Field(pattern=r"^\S+:\d{1,5}$")]
+Port = Annotated[int, Field(ge=0, le=65535)]
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+class ChannelSettings(Settings):
+    describer_address: Address = Field("127.0.0.1:50052", description="Where a separate describer listens.")
+    answerer_address: Address = Field("127.0.0.1:50053", description="Where a separate answerer listens.")
+    mesh_token: SecretStr | None = Field(
+        None, min_length=16, description="Secret that separate services share. They need it to listen beyond loopback."
+    )
+    tls_ca: FilePath | None = Field(None, description="PEM certificates to trust. Turns TLS on for outgoing calls.")
+
+
+class ServerSettings(ChannelSettings):
+    host: str = Field("127.0.0.1", description="Address to listen on. Any but loopback needs credentials.")
+    port: Port | None = Field(None, description="gRPC port. Each service has its own default; 0 takes a free one.")
+    http_port: Port | None = Field(None, description="HTTP port for metrics, health and the gateway's JSON API.")
+    tls_cert: FilePath | None = Field(None, description="PEM certificate chain. Turns TLS on for both ports.")
+    tls_key: FilePath | None = Field(None, description="PEM private key of that certificate.")
+    max_in_flight: int = Field(128, gt=0, description="Calls of one method running or waiting. More are refused.")
+    max_request_bytes: int = Field(64 << 20, ge=1024, lt=1 << 31, description="Size of the largest request.")
+    call_timeout: float = Field(600, gt=0, description="Seconds allowed to a call that sets no shorter deadline.")
+    drain_seconds: float = Field(25, ge=0, description="Seconds that running calls get to finish after SIGTERM.")
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], BeforeValidator(str.lower)] = Field(
+        "info", description="`info` logs one line for each call."
+    )
+
+    @model_validator(mode="after")
+    def _tls_is_whole(self) -> Self:
+        if bool(self.tls_cert) != bool(self.tls_key):
+            raise ValueError("VASARI_TLS_CERT and VASARI_TLS_KEY must be set together")
+        return self

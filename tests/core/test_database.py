@@ -1,0 +1,53 @@
+import asyncio
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+
+from vasari.core.database import Database
+from vasari.core.errors import Misconfigured
+from vasari.core.settings import StorageSettings
+from vasari.describer.store import schema
+from vasari.gateway import keys
+
+
+def open_database(tmp_path, tables=keys):
+    return Database.open("test", tables.MIGRATIONS, StorageSettings(home=tmp_path / "a home?#"))
+
+
+@pytest.mark.parametrize("tables", [schema, keys])
+async def test_migrations_give_the_declared_tables_when_several_start_at_once(tmp_path, tables):
+    databases = await asyncio.gather(*(open_database(tmp_path, tables) for _ in range(4)))
+    options = {"include_name": lambda name, kind, _: not (kind == "table" and name.startswith("full_text"))}
+    differences = await databases[0].read(
+        lambda db: compare_metadata(MigrationContext.configure(db, opts=options), tables.metadata)
+    )
+    assert differences == []
+    for database in databases:
+        await database.close()
+
+
+async def test_failed_work_leaves_nothing_behind(tmp_path):
+    def fail(db):
+        keys.create(db, "first", 1)
+        raise RuntimeError
+
+    database = await open_database(tmp_path)
+    with pytest.raises(RuntimeError):
+        await database.write(fail)
+    assert await database.read(keys.list_all) == []
+    await database.close()
+
+
+async def test_data_from_a_newer_release_is_refused(tmp_path):
+    database = await open_database(tmp_path)
+    await database.write(lambda db: db.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'"))
+    await database.close()
+    with pytest.raises(Misconfigured, match="newer Vasari"):
+        await open_database(tmp_path)
+
+
+async def test_a_file_that_is_no_database_is_named(tmp_path):
+    (StorageSettings(home=tmp_path / "a home?#").folder() / "test.sqlite3").write_text("not a database " * 99)
+    with pytest.raises(Misconfigured, match=r"test\.sqlite3"):
+        await open_database(tmp_path)
