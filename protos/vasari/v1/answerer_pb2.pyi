@@ -181,7 +181,7 @@ Global___AnswerResponse: _TypeAlias = AnswerResponse  # noqa: Y015
 
 @_typing.final
 class Span(_message.Message):
-    """An answer and where it stands. Offsets count Unicode code points in the passage or the field's value."""
+    """An answer and where it stands. Offsets count Unicode code points in the passage or, for a field, in `evidence`."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

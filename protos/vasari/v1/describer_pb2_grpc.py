@@ -40,6 +40,11 @@ class DescriberServiceStub:
                 request_serializer=vasari_dot_v1_dot_describer__pb2.PutArtworksRequest.SerializeToString,
                 response_deserializer=vasari_dot_v1_dot_describer__pb2.PutArtworksResponse.FromString,
                 _registered_method=True)
+        self.DeleteArtworks = channel.unary_unary(
+                '/vasari.v1.DescriberService/DeleteArtworks',
+                request_serializer=vasari_dot_v1_dot_describer__pb2.DeleteArtworksRequest.SerializeToString,
+                response_deserializer=vasari_dot_v1_dot_describer__pb2.DeleteArtworksResponse.FromString,
+                _registered_method=True)
         self.PutPicture = channel.unary_unary(
                 '/vasari.v1.DescriberService/PutPicture',
                 request_serializer=vasari_dot_v1_dot_describer__pb2.PutPictureRequest.SerializeToString,
@@ -88,6 +93,13 @@ class DescriberServiceServicer:
 
     def PutArtworks(self, request, context):
         """Creates or updates works by id, in one transaction. Repeating a call changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteArtworks(self, request, context):
+        """Deletes works with their sheets and unanswered questions.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -156,6 +168,11 @@ def add_DescriberServiceServicer_to_server(servicer, server):
                     servicer.PutArtworks,
                     request_deserializer=vasari_dot_v1_dot_describer__pb2.PutArtworksRequest.FromString,
                     response_serializer=vasari_dot_v1_dot_describer__pb2.PutArtworksResponse.SerializeToString,
+            ),
+            'DeleteArtworks': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteArtworks,
+                    request_deserializer=vasari_dot_v1_dot_describer__pb2.DeleteArtworksRequest.FromString,
+                    response_serializer=vasari_dot_v1_dot_describer__pb2.DeleteArtworksResponse.SerializeToString,
             ),
             'PutPicture': grpc.unary_unary_rpc_method_handler(
                     servicer.PutPicture,
@@ -226,6 +243,33 @@ class DescriberService:
             '/vasari.v1.DescriberService/PutArtworks',
             vasari_dot_v1_dot_describer__pb2.PutArtworksRequest.SerializeToString,
             vasari_dot_v1_dot_describer__pb2.PutArtworksResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteArtworks(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vasari.v1.DescriberService/DeleteArtworks',
+            vasari_dot_v1_dot_describer__pb2.DeleteArtworksRequest.SerializeToString,
+            vasari_dot_v1_dot_describer__pb2.DeleteArtworksResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -35,6 +35,8 @@ class DescriberServiceStub:
     def __new__(cls, channel: _aio.Channel) -> DescriberServiceAsyncStub: ...
     PutArtworks: _grpc.UnaryUnaryMultiCallable[_describer_pb2.PutArtworksRequest, _describer_pb2.PutArtworksResponse]
     """Creates or updates works by id, in one transaction. Repeating a call changes nothing."""
+    DeleteArtworks: _grpc.UnaryUnaryMultiCallable[_describer_pb2.DeleteArtworksRequest, _describer_pb2.DeleteArtworksResponse]
+    """Deletes works with their sheets and unanswered questions."""
     PutPicture: _grpc.UnaryUnaryMultiCallable[_describer_pb2.PutPictureRequest, _describer_pb2.PutPictureResponse]
     """Stores a work's picture, upright and in sRGB."""
     GetArtwork: _grpc.UnaryUnaryMultiCallable[_describer_pb2.GetArtworkRequest, _describer_pb2.GetArtworkResponse]
@@ -59,6 +61,8 @@ class DescriberServiceAsyncStub(DescriberServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     PutArtworks: _aio.UnaryUnaryMultiCallable[_describer_pb2.PutArtworksRequest, _describer_pb2.PutArtworksResponse]  # type: ignore[assignment]
     """Creates or updates works by id, in one transaction. Repeating a call changes nothing."""
+    DeleteArtworks: _aio.UnaryUnaryMultiCallable[_describer_pb2.DeleteArtworksRequest, _describer_pb2.DeleteArtworksResponse]  # type: ignore[assignment]
+    """Deletes works with their sheets and unanswered questions."""
     PutPicture: _aio.UnaryUnaryMultiCallable[_describer_pb2.PutPictureRequest, _describer_pb2.PutPictureResponse]  # type: ignore[assignment]
     """Stores a work's picture, upright and in sRGB."""
     GetArtwork: _aio.UnaryUnaryMultiCallable[_describer_pb2.GetArtworkRequest, _describer_pb2.GetArtworkResponse]  # type: ignore[assignment]
@@ -86,6 +90,14 @@ class DescriberServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_describer_pb2.PutArtworksResponse, _abc.Awaitable[_describer_pb2.PutArtworksResponse]]:
         """Creates or updates works by id, in one transaction. Repeating a call changes nothing."""
+
+    @_abc_1.abstractmethod
+    def DeleteArtworks(
+        self,
+        request: _describer_pb2.DeleteArtworksRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_describer_pb2.DeleteArtworksResponse, _abc.Awaitable[_describer_pb2.DeleteArtworksResponse]]:
+        """Deletes works with their sheets and unanswered questions."""
 
     @_abc_1.abstractmethod
     def PutPicture(

@@ -138,7 +138,7 @@ class AskResponse(_message.Message):
     field: _builtins.str
     """The catalogue field, for SOURCE_RECORD."""
     start: _builtins.int
-    """Offsets count Unicode code points in the sheet, the generated text or the field's value."""
+    """Offsets count Unicode code points in the sheet or the generated text or, for a field, in `evidence`."""
     end: _builtins.int
     evidence_start: _builtins.int
     sheet_version: _builtins.int

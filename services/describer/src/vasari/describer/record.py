@@ -13,3 +13,5 @@ class Record:
     text_credit: str = ""
     # A remote address, or a file name relative to the catalogue or its picture folder.
     picture: str = ""
+    # Where it stands in its file, for reports.
+    line: int = field(default=0, compare=False)

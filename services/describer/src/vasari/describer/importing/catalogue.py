@@ -44,6 +44,7 @@ class Catalogue:
 
     def _record(self, row: Row, ids: Ids) -> Record | Rejected:
         record = build_record(row.values, self._targets(tuple(row.values)))
+        record.line = row.line
         if not (record.text or record.picture or record.fields.keys() & {"title", "maker"}):
             return self._reject(row.line, "the row has no title, maker, description or picture; check the mapping")
         try:

@@ -1,0 +1,84 @@
+"""The answerer's calls."""
+
+import asyncio
+from dataclasses import asdict
+
+from vasari.answerer.answerer import Answer, Answerer, Result
+from vasari.answerer.extractor import Passage, Span
+from vasari.answerer.settings import AnswererSettings
+from vasari.core.errors import InvalidInput
+from vasari.core.questions import MAX_QUESTION_LENGTH, check_question
+from vasari.core.rpc.service import Service
+from vasari.core.rpc.settings import ServerSettings
+from vasari.v1 import answerer_pb2 as pb
+from vasari.v1 import info_pb2
+
+
+def _result(spans: list[Span], passages: list[Passage]) -> Result:
+    return Result(
+        [
+            Answer(
+                s.text,
+                s.score,
+                passages[s.passage].text[s.evidence_start : s.evidence_end],
+                None,
+                s.passage,
+                s.start,
+                s.end,
+                s.evidence_start,
+            )
+            for s in spans
+        ]
+    )
+
+
+class AnswererService(Service):
+    name = "answerer"
+    descriptor = pb.DESCRIPTOR.services_by_name["AnswererService"]
+    default_ports = (50053, 8083)
+
+    def __init__(self, server: ServerSettings) -> None:
+        super().__init__(server)
+        self._settings = AnswererSettings.load()
+
+    async def start(self) -> None:
+        self._answerer = await Answerer.load(self._settings)
+        self._extractor = self._answerer.extractor
+
+    async def stop(self) -> None:
+        self._extractor.close()
+
+    def info(self) -> info_pb2.ServiceInfo:
+        return info_pb2.ServiceInfo(
+            models=[info_pb2.ModelInfo(**asdict(model)) for model in self._extractor.models()],
+            limits={"question_characters": MAX_QUESTION_LENGTH, **self._extractor.limits()},
+        )
+
+    async def Answer(self, request: pb.AnswerRequest) -> pb.AnswerResponse:
+        check_question(request.question)
+        result = await self._read(request, [Passage(passage.text, passage.index) for passage in request.passages])
+        return pb.AnswerResponse(
+            answers=[pb.Span(**vars(answer)) for answer in result.answers],
+            built_indexes={position: self._text_index(data) for position, data in result.built_indexes.items()},
+        )
+
+    async def BuildIndex(self, request: pb.BuildIndexRequest) -> pb.BuildIndexResponse:
+        built = await asyncio.gather(*map(self._extractor.build_index, request.texts))
+        return pb.BuildIndexResponse(indexes=map(self._text_index, built), revision=self._extractor.index_revision)
+
+    async def _read(self, request: pb.AnswerRequest, passages: list[Passage]) -> Result:
+        question, top_k, always = request.question, request.top_k or 1, request.always_answer
+        match request.reading:
+            case pb.READING_UNSPECIFIED:
+                spans = await self._extractor.extract(question, passages, top_k=top_k, always_answer=always)
+                return _result(spans, passages)
+            case pb.READING_ARTWORK:
+                fields = dict(request.fields)
+                return await self._answerer.answer(question, passages, fields=fields, top_k=top_k, always_answer=always)
+            case pb.READING_PAPER if len(passages) == 1:
+                span = await self._extractor.extract_as_paper(question, passages[0].text)
+                return _result([span] if span else [], passages)
+        raise InvalidInput("`reading` is unknown, or is READING_PAPER with other than one passage.")
+
+    def _text_index(self, data: bytes) -> pb.TextIndex:
+        return pb.TextIndex(data=data, revision=self._extractor.index_revision)

@@ -1,0 +1,62 @@
+"""Artworks, sheets, search, generated text and unanswered questions."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "artworks",
+        sa.Column("key", sa.Integer, primary_key=True),
+        sa.Column("id", sa.Text, nullable=False, unique=True),
+        sa.Column("fields", sa.JSON, nullable=False),
+        sa.Column("picture_url", sa.Text, nullable=False),
+        sa.Column("picture", sa.Text),
+    )
+    op.create_table(
+        "sheets",
+        sa.Column("artwork", sa.Integer, sa.ForeignKey("artworks.key"), primary_key=True),
+        sa.Column("version", sa.Integer, primary_key=True),
+        sa.Column("state", sa.Text, nullable=False),
+        sa.Column("text", sa.Text, nullable=False),
+        sa.Column("credit", sa.Text, nullable=False),
+        sa.Column("created", sa.DateTime, nullable=False),
+        sa.Column("index_revision", sa.Text, nullable=False, server_default=""),
+        sa.Column("sentence_index", sa.LargeBinary),
+        sa.Index("sheets_to_index", "state", "index_revision"),
+    )
+    op.create_table(
+        "names",
+        sa.Column("name", sa.Text, primary_key=True),
+        sa.Column("rank", sa.Integer, primary_key=True),
+        sa.Column("artwork", sa.Integer, sa.ForeignKey("artworks.key"), primary_key=True, index=True),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
+        "words",
+        sa.Column("word", sa.Text, primary_key=True),
+        sa.Column("ending", sa.Text, nullable=False, index=True),
+        sqlite_with_rowid=False,
+    )
+    op.execute("CREATE VIRTUAL TABLE full_text USING fts5(title, maker, text, tokenize = 'porter ascii')")
+    op.create_table(
+        "generations",
+        sa.Column("digest", sa.Text, primary_key=True),
+        sa.Column("text", sa.Text, nullable=False),
+        sa.Column("model", sa.Text, nullable=False),
+        sa.Column("prompt", sa.Text, nullable=False),
+        sa.Column("created", sa.DateTime, nullable=False),
+        sa.Column("saw_picture", sa.Boolean, nullable=False),
+        sa.Column("truncated", sa.Boolean, nullable=False),
+        sa.Column("dropped", sa.JSON, nullable=False),
+    )
+    op.create_table(
+        "unanswered",
+        sa.Column("artwork", sa.Integer, sa.ForeignKey("artworks.key"), primary_key=True),
+        sa.Column("folded", sa.Text, primary_key=True),
+        sa.Column("question", sa.Text, nullable=False),
+        sa.Column("count", sa.Integer, nullable=False),
+    )

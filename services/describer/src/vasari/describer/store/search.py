@@ -1,0 +1,62 @@
+"""Full-text search that forgives accents and small typos."""
+
+import sqlalchemy as sa
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from vasari.core.text import fold
+from vasari.describer.store import works
+from vasari.describer.store.lookup import ENDING_LENGTH
+from vasari.describer.store.schema import words
+from vasari.describer.store.works import Work
+
+MAX_WORDS = 32
+_COMMON = frozenset(["a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "the", "to", "with"])
+_RANKED = sa.text(
+    "SELECT rowid FROM full_text WHERE full_text MATCH :match"
+    " ORDER BY bm25(full_text, 10, 8, 1), rowid LIMIT :limit OFFSET :offset"
+)
+
+
+def _ranked(db: sa.Connection, match: str, limit: int, offset: int = 0) -> list[int]:
+    return list(db.scalars(_RANKED, {"match": match, "limit": limit, "offset": offset}))
+
+
+def _near_words(db: sa.Connection, word: str) -> list[str]:
+    if len(word) < 4 or not word.isalpha():
+        return []
+    # One slip leaves either the start or the end of a word whole.
+    start, edits = word[: 2 if len(word) > 4 else 1], 1 if len(word) < 8 else 2
+    neighbours = sa.select(words.c.word).where(
+        words.c.word.between(start, start + "\U0010ffff") | (words.c.ending == word[-ENDING_LENGTH:]),
+        sa.func.length(words.c.word).between(len(word) - edits, len(word) + edits),
+    )
+    near = process.extract(word, db.scalars(neighbours).all(), scorer=OSA.distance, score_cutoff=edits, limit=8)
+    return [spelling for spelling, _, _ in near]
+
+
+def _term(db: sa.Connection, word: str, *, doubt: bool) -> str:
+    """Folded words hold no quotes, so quoting them keeps them out of the query syntax."""
+    if not doubt and db.scalar(sa.select(words.c.word).where(words.c.word == word)):
+        return f'"{word}"'
+    begun = f'"{word}"*' if len(word) > 2 else f'"{word}"'
+    return "(" + " OR ".join([begun, *(f'"{near}"' for near in _near_words(db, word))]) + ")"
+
+
+def _query_words(query: str) -> list[str]:
+    distinct = list(dict.fromkeys(fold(query).split()))
+    return ([word for word in distinct if word not in _COMMON] or distinct)[:MAX_WORDS]
+
+
+def search(db: sa.Connection, query: str, limit: int, offset: int = 0) -> list[Work]:
+    """Works that have every word. A word is taken as spelt if the collection has it, unless that finds nothing."""
+    for doubt in (False, True):
+        match = " AND ".join(_term(db, word, doubt=doubt) for word in _query_words(query))
+        if match and ((keys := _ranked(db, match, limit, offset)) or (offset and _ranked(db, match, 1))):
+            return works.by_keys(db, keys)
+    return []
+
+
+def with_any_word(db: sa.Connection, query: str, limit: int, columns: str) -> list[Work]:
+    match = " OR ".join(_term(db, word, doubt=False) for word in _query_words(query))
+    return works.by_keys(db, _ranked(db, f"{{{columns}}} : ({match})", limit)) if match else []
