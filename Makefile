@@ -28,7 +28,7 @@ lint: setup
 	$(BIN)/buf format --diff --exit-code
 
 protos:
-	PATH="$(CURDIR)/$(BIN):$$PATH" python -m grpc_tools.protoc -I protos --python_out=$(STUBS) --mypy_out=quiet:$(STUBS) \
+	PATH="$(abspath $(BIN)):$$PATH" python -m grpc_tools.protoc -I protos --python_out=$(STUBS) --mypy_out=quiet:$(STUBS) \
 		--grpc_python_out=$(STUBS) --mypy_grpc_out=quiet:$(STUBS) protos/vasari/v1/*.proto
 
 lock:

@@ -27,3 +27,27 @@ def reference_data():
     if not folder.is_dir():
         pytest.skip("the reference data is absent")
     return folder
+
+
+@pytest.fixture(scope="session")
+async def answerer_service():
+    from vasari.answerer.servicer import AnswererService
+    from vasari.core.rpc.settings import ServerSettings
+
+    service = AnswererService(ServerSettings.load())
+    await service.ensure_started()
+    yield service
+    await service.close()
+
+
+@pytest.fixture
+def open_gateway(answerer_service, tmp_path):
+    from tests.collection import gateway_with
+
+    return lambda **settings: gateway_with(answerer_service, tmp_path / "home", **settings)
+
+
+@pytest.fixture
+async def api(open_gateway):
+    async with open_gateway() as gateway:
+        yield gateway.api

@@ -1,0 +1,3 @@
+from vasari.cli.main import main
+
+main()

@@ -1,0 +1,66 @@
+"""The `vasari` command. It imports a command's module only to run it."""
+
+import io
+import os
+import sys
+from importlib import import_module
+from keyword import iskeyword
+
+from vasari.core.errors import VasariError
+
+COMMANDS = {
+    "demo": "Load a dozen paintings and answer a few questions about them.",
+    "up": "Run every service in one process.",
+    "serve": "Run one service.",
+    "import": "Load catalogue files.",
+    "index": "Index every sheet, so that first questions are fast.",
+    "ask": "Answer a question about a work, with its source.",
+    "describe": "Print a work's sheet.",
+    "search": "Find works by title, maker and text.",
+    "delete": "Delete works.",
+    "answer": "Find the answer to a question in any text.",
+    "eval": "Score answers against references.",
+    "keys": "Make, list and revoke API keys.",
+    "info": "Show the services, their models and their limits.",
+}
+_USAGE = """Usage: vasari [--server ADDRESS] COMMAND [ARGS]...
+
+Answers questions about artworks with a source, or says that it does not know.
+Commands work on the data under VASARI_HOME, or on a running gateway with --server.
+
+Commands:
+{commands}
+
+Run `vasari COMMAND --help` for a command's options."""
+
+
+def _dispatch(arguments: list[str]) -> None:
+    match arguments:
+        case [] | ["-h" | "--help" | "help", *_]:
+            print(_USAGE.format(commands="\n".join(f"  {name:<12}{summary}" for name, summary in COMMANDS.items())))
+        case ["--version"]:
+            from importlib.metadata import version
+
+            print(f"vasari {version('vasari')}")
+        case ["--server", address, *rest]:
+            os.environ["VASARI_SERVER"] = address
+            _dispatch(rest)
+        case [name, *rest] if name in COMMANDS:
+            module = import_module(f"vasari.cli.commands.{name}{'_' if iskeyword(name) else ''}")
+            module.app(rest, prog_name=f"vasari {name}")
+        case _:
+            print(f"There is no command {arguments[0]!r}. The commands are: {', '.join(COMMANDS)}.", file=sys.stderr)
+            sys.exit(2)
+
+
+def main() -> None:
+    # gRPC's own log would repeat, less clearly, what our errors say.
+    os.environ.setdefault("GRPC_VERBOSITY", "NONE")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        _dispatch(sys.argv[1:])
+    except VasariError as error:
+        sys.exit(f"Error: {error}")
+    except ModuleNotFoundError as error:
+        sys.exit(f"Error: this needs {error.name}, which is not installed. Install Vasari with its [all] extra.")

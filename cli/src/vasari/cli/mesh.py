@@ -1,0 +1,96 @@
+"""Puts the services together. This is the one place that knows them all."""
+
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from enum import StrEnum
+
+from pydantic import Field, SecretStr
+
+from vasari.core.rpc.channels import Channel, LocalChannel, RemoteChannel
+from vasari.core.rpc.service import Service
+from vasari.core.rpc.settings import ChannelSettings, ServerSettings
+from vasari.v1.answerer_pb2_grpc import AnswererServiceStub
+from vasari.v1.describer_pb2_grpc import DescriberServiceStub
+from vasari.v1.gateway_pb2_grpc import GatewayServiceStub
+from vasari.v1.info_pb2_grpc import InfoServiceStub
+
+
+class ServiceName(StrEnum):
+    GATEWAY = "gateway"
+    DESCRIBER = "describer"
+    ANSWERER = "answerer"
+
+
+class CommandSettings(ChannelSettings):
+    server: str | None = Field(
+        None,
+        pattern=r"^(https?://)?[^\s/]+:\d{1,5}/?$",
+        description="A gateway's gRPC `host:port` for commands, as `--server` does. `https://` before it is TLS.",
+    )
+    key: SecretStr | None = Field(None, description="The key that commands send to that gateway.")
+
+
+class Api:
+    """The gateway's calls, wherever it runs."""
+
+    def __init__(self, channel: Channel) -> None:
+        stubs = channel.for_stubs
+        self.gateway, self.info = GatewayServiceStub(stubs), InfoServiceStub(stubs)
+        self.describer, self.answerer = DescriberServiceStub(stubs), AnswererServiceStub(stubs)
+
+
+def _build(name: ServiceName, settings: ServerSettings, channels: dict[ServiceName, Channel]) -> Service:
+    # A service's packages need only be installed where it runs.
+    match name:
+        case ServiceName.ANSWERER:
+            from vasari.answerer.servicer import AnswererService
+
+            return AnswererService(settings)
+        case ServiceName.DESCRIBER:
+            from vasari.describer.servicer import Describer
+
+            return Describer(settings, channels[ServiceName.ANSWERER])
+        case ServiceName.GATEWAY:
+            from vasari.gateway.servicer import Gateway
+
+            return Gateway(settings, channels[ServiceName.DESCRIBER], channels[ServiceName.ANSWERER])
+
+
+def all_services(settings: ServerSettings) -> list[Service]:
+    """Every service, calling each other in this process. The gateway comes first."""
+    services: list[Service] = []
+    channels: dict[ServiceName, Channel] = {}
+    for name in reversed(ServiceName):
+        services.insert(0, _build(name, settings, channels))
+        channels[name] = LocalChannel(services[0])
+    return services
+
+
+@asynccontextmanager
+async def one_service(name: ServiceName, settings: ServerSettings) -> AsyncIterator[Service]:
+    """One service, calling the others at their addresses."""
+    addresses = {ServiceName.DESCRIBER: settings.describer_address, ServiceName.ANSWERER: settings.answerer_address}
+    async with AsyncExitStack() as stack:
+        channels: dict[ServiceName, Channel] = {}
+        for peer, address in addresses.items():
+            channels[peer] = remote = RemoteChannel(address, f"the {peer}", settings.mesh_token, tls_ca=settings.tls_ca)
+            stack.push_async_callback(remote.close)
+        yield _build(name, settings, channels)
+
+
+@asynccontextmanager
+async def connect(server: str | None) -> AsyncIterator[Api]:
+    settings = CommandSettings.load(server=server)
+    async with AsyncExitStack() as stack:
+        if settings.server:
+            scheme, _, address = settings.server.rstrip("/").rpartition("://")
+            channel = RemoteChannel(
+                address, f"the gateway at {address}", settings.key, tls=scheme == "https", tls_ca=settings.tls_ca
+            )
+            stack.push_async_callback(channel.close)
+            yield Api(channel)
+        else:
+            services = all_services(ServerSettings.load())
+            for service in reversed(services):
+                stack.push_async_callback(service.close)
+            yield Api(LocalChannel(services[0]))

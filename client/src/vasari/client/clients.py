@@ -1,0 +1,89 @@
+"""The generated stubs with a key and a deadline on every call. Failures are plain `grpc.RpcError`s."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any, Self, cast
+
+import grpc
+
+from vasari.v1.answerer_pb2_grpc import AnswererServiceStub
+from vasari.v1.artwork_pb2 import METHOD_UNSPECIFIED, Method
+from vasari.v1.describer_pb2_grpc import DescriberServiceStub
+from vasari.v1.gateway_pb2 import AskRequest, AskResponse
+from vasari.v1.gateway_pb2_grpc import GatewayServiceStub
+from vasari.v1.info_pb2_grpc import InfoServiceStub
+
+DEFAULT_ADDRESS = "127.0.0.1:50051"
+_OPTIONS = [("grpc.max_receive_message_length", -1)]
+
+
+class _Channel:
+    """A sync or async channel whose calls have defaults."""
+
+    def __init__(self, flavour: Any, address: str, key: str | None, tls: bool | Path, timeout: float) -> None:
+        if tls:
+            credentials = grpc.ssl_channel_credentials(None if tls is True else Path(tls).read_bytes())
+            self.inner = flavour.secure_channel(address, credentials, _OPTIONS)
+        else:
+            self.inner = flavour.insecure_channel(address, _OPTIONS)
+        self._defaults = {"timeout": timeout, "metadata": (("authorization", f"Bearer {key}"),) if key else ()}
+
+    def unary_unary(self, *args: Any, **kwargs: Any) -> Any:
+        return partial(self.inner.unary_unary(*args, **kwargs), **self._defaults)
+
+    def unary_stream(self, *args: Any, **kwargs: Any) -> Any:
+        return partial(self.inner.unary_stream(*args, **kwargs), **self._defaults)
+
+
+class Client:
+    """`tls` is True to trust the usual authorities, or the path of the PEM certificates to trust."""
+
+    def __init__(
+        self, address: str = DEFAULT_ADDRESS, *, key: str | None = None, tls: bool | Path = False, timeout: float = 120
+    ) -> None:
+        self._channel = _Channel(grpc, address, key, tls, timeout)
+        channel = cast("grpc.Channel", self._channel)
+        self.gateway, self.info = GatewayServiceStub(channel), InfoServiceStub(channel)
+        self.describer, self.answerer = DescriberServiceStub(channel), AnswererServiceStub(channel)
+
+    def ask(
+        self, artwork: str, question: str, *, method: Method.ValueType = METHOD_UNSPECIFIED, always_answer: bool = False
+    ) -> AskResponse:
+        request = AskRequest(artwork=artwork, question=question, method=method, always_answer=always_answer)
+        return self.gateway.Ask(request)
+
+    def close(self) -> None:
+        self._channel.inner.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+class AsyncClient:
+    """The same for asyncio. Make it inside the event loop that will use it."""
+
+    def __init__(
+        self, address: str = DEFAULT_ADDRESS, *, key: str | None = None, tls: bool | Path = False, timeout: float = 120
+    ) -> None:
+        self._channel = _Channel(grpc.aio, address, key, tls, timeout)
+        channel = cast("grpc.aio.Channel", self._channel)
+        self.gateway, self.info = GatewayServiceStub(channel), InfoServiceStub(channel)
+        self.describer, self.answerer = DescriberServiceStub(channel), AnswererServiceStub(channel)
+
+    async def ask(
+        self, artwork: str, question: str, *, method: Method.ValueType = METHOD_UNSPECIFIED, always_answer: bool = False
+    ) -> AskResponse:
+        request = AskRequest(artwork=artwork, question=question, method=method, always_answer=always_answer)
+        return await self.gateway.Ask(request)
+
+    async def close(self) -> None:
+        await self._channel.inner.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()

@@ -1,0 +1,54 @@
+"""A small invented collection, and the services in this process around it."""
+
+import os
+from contextlib import AsyncExitStack, asynccontextmanager
+from unittest.mock import patch
+
+from vasari.cli.mesh import Api
+from vasari.core.rpc.channels import LocalChannel
+from vasari.core.rpc.settings import ServerSettings
+from vasari.describer.servicer import Describer
+from vasari.gateway.servicer import Gateway
+from vasari.v1.describer_pb2 import PutArtworksRequest, Record
+
+MILL_TEXT = (
+    "🎨 A red windmill stands beside a frozen canal, where three skaters pass a fisherman. "
+    "The picture was commissioned by the brewer Pieter Hals. It was restored in 1987."
+)
+RECORDS = [
+    Record(
+        id="mill",
+        fields={
+            "title": "The Red Mill in Winter",
+            "maker": "Zoë Brandt",
+            "date": "1641",
+            "medium": "Oil on oak",
+            "accession_number": "A.1916.10",
+            "Valuation": "250000 EUR",
+        },
+        text=MILL_TEXT,
+    ),
+    Record(
+        id="heron",
+        fields={"title": "Heron at Dusk"},
+        text="A grey heron stands among reeds. The panel was bequeathed by Ada Finch in 1921.",
+    ),
+    Record(id="view-1", fields={"title": "View of a Harbour", "maker": "Ilse Marrow", "date": "1702"}),
+    Record(id="view-2", fields={"title": "View of a Harbour", "maker": "Otto Lind", "date": "1850"}),
+]
+
+
+@asynccontextmanager
+async def gateway_with(answerer, home, **settings):
+    """A gateway and describer of their own, around an answerer that tests share because it is slow to load."""
+    variables = {f"VASARI_{name.upper()}": str(value) for name, value in {"home": home, **settings}.items()}
+    with patch.dict(os.environ, variables):
+        server = ServerSettings.load(port=0, http_port=0)
+        describer = Describer(server, LocalChannel(answerer))
+        gateway = Gateway(server, LocalChannel(describer), LocalChannel(answerer))
+    async with AsyncExitStack() as stack:
+        stack.push_async_callback(describer.close)
+        stack.push_async_callback(gateway.close)
+        gateway.api = Api(LocalChannel(gateway))
+        await gateway.api.describer.PutArtworks(PutArtworksRequest(records=RECORDS))
+        yield gateway
