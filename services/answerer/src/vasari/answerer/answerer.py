@@ -1,18 +1,30 @@
 """Answers a question about one artwork: from its record first, then from its text."""
 
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from vasari.answerer.extractor import Extractor, Passage
+from vasari.answerer.record.claim import Claim
+from vasari.answerer.record.evidence import CHECKS, Check
+from vasari.answerer.record.labels import named_field
+from vasari.answerer.record.router import OFF_TOPIC, YES_OR_NO, Route, Router
+from vasari.answerer.record.values import Value, look_up
+from vasari.answerer.record.wording import mentions_all
 from vasari.answerer.settings import AnswererSettings
+
+# Spans that are checked when the text stands in for a missing field.
+_CANDIDATES = 6
+_HEDGE = re.compile(r"\battributed to [^.,;]*$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Answer:
     """A record field (`field` is set) or a span of a passage (`passage` is set).
 
-    Offsets are code points into the field's value or the passage's text, and `evidence` begins at `evidence_start`.
+    Offsets are code points into the passage's text, in which `evidence` begins at `evidence_start`. For a field they
+    are into `evidence` itself, which reads "Label: value".
     """
 
     text: str
@@ -34,12 +46,14 @@ class Result:
 
 
 class Answerer:
-    def __init__(self, extractor: Extractor) -> None:
+    def __init__(self, extractor: Extractor, router: Router) -> None:
         self.extractor = extractor
+        self._router = router
 
     @classmethod
     async def load(cls, settings: AnswererSettings) -> Self:
-        return cls(await Extractor.load(settings))
+        extractor = await Extractor.load(settings)
+        return cls(extractor, await Router.load(extractor.encoder))
 
     async def answer(
         self,
@@ -50,24 +64,78 @@ class Answerer:
         top_k: int = 1,
         always_answer: bool = False,
     ) -> Result:
+        """`fields` are the work's public fields, by their name in PUBLIC_FIELDS or by a curator's own label."""
+        # With no passages this only checks the question and top_k, so both rungs refuse the same input.
+        await self.extractor.extract(question, [], top_k=top_k)
+        label = named_field(question, fields)
+        route = Route(label, 1.0, question) if label else await self._router.route(question, fields)
+        if value := look_up(route.name, fields):
+            # Where the record says that nobody knows, no name in the text is a better guess.
+            return Result([_from_record(value, route.probability)] if value.known or always_answer else [])
+        if not passages or not (always_answer or _is_worth_reading(route, question, passages)):
+            return Result([])
+
+        if check := CHECKS.get(route.name):
+            answers = await self._read_for_field(check, passages, fields, top_k, always_answer=always_answer)
+        else:
+            answers = await self._read(question, passages, top_k, always_answer=always_answer)
+        if route.name == OFF_TOPIC and not always_answer:
+            answers = [answer for answer in answers if mentions_all(answer.evidence, question)]
+        # The extractor keeps the indexes that it has just built, so this repeats no work.
         built = {
             number: await self.extractor.build_index(passage.text)
             for number, passage in enumerate(passages)
             if not self.extractor.is_current(passage)
         }
-        indexed = [Passage(passage.text, built.get(number, passage.index)) for number, passage in enumerate(passages)]
-        spans = await self.extractor.extract(question, indexed, top_k=top_k, always_answer=always_answer)
-        answers = [
+        return Result(answers, built)
+
+    async def _read_for_field(
+        self, check: Check, passages: Sequence[Passage], fields: Mapping[str, str], top_k: int, *, always_answer: bool
+    ) -> list[Answer]:
+        """The text stands in for a missing field only where its sentence says that of this work."""
+        # Asking for more spans makes the extractor read more, and the best span usually passes.
+        for count in sorted({top_k, max(top_k, _CANDIDATES)}):
+            guesses = await self._read(check.question, passages, count, always_answer=True)
+            if passed := [guess for guess in guesses if check.passes(_claim(guess, fields))]:
+                return [_with_its_hedge(answer) for answer in passed[:top_k]]
+        return guesses[:top_k] if always_answer else []
+
+    async def _read(
+        self, question: str, passages: Sequence[Passage], top_k: int, *, always_answer: bool
+    ) -> list[Answer]:
+        spans = await self.extractor.extract(question, passages, top_k=top_k, always_answer=always_answer)
+        return [
             Answer(
-                span.text,
-                span.score,
-                passages[span.passage].text[span.evidence_start : span.evidence_end],
-                None,
-                span.passage,
-                span.start,
-                span.end,
-                span.evidence_start,
+                text=span.text,
+                score=span.score,
+                evidence=passages[span.passage].text[span.evidence_start : span.evidence_end],
+                field=None,
+                passage=span.passage,
+                start=span.start,
+                end=span.end,
+                evidence_start=span.evidence_start,
             )
             for span in spans
         ]
-        return Result(answers, built)
+
+
+def _is_worth_reading(route: Route, question: str, passages: Sequence[Passage]) -> bool:
+    """A span is no answer to a yes or no question. One that seems off topic is read only where the text raises it."""
+    if route.name == OFF_TOPIC:
+        return any(mentions_all(passage.text, question) for passage in passages)
+    return route.name != YES_OR_NO
+
+
+def _from_record(value: Value, score: float) -> Answer:
+    return Answer(value.text, score, value.evidence, value.field, None, value.start, value.start + len(value.text), 0)
+
+
+def _with_its_hedge(answer: Answer) -> Answer:
+    """A work attributed to Titian is not simply by Titian."""
+    hedge = _HEDGE.search(answer.evidence, 0, answer.start - answer.evidence_start)
+    return replace(answer, text=hedge[0] + answer.text, start=answer.start - len(hedge[0])) if hedge else answer
+
+
+def _claim(answer: Answer, fields: Mapping[str, str]) -> Claim:
+    start, end = answer.start - answer.evidence_start, answer.end - answer.evidence_start
+    return Claim.of(answer.evidence[:start], answer.text, answer.evidence[end:], fields)
