@@ -3,7 +3,7 @@ BIN := .venv/bin
 STUBS ?= protos
 export ORT_DISABLE_TELEMETRY := 1
 
-.PHONY: setup demo test lint protos lock
+.PHONY: setup demo test lint protos reference lock
 
 setup: .venv/installed
 
@@ -30,6 +30,9 @@ lint: setup
 protos:
 	PATH="$(abspath $(BIN)):$$PATH" python -m grpc_tools.protoc -I protos --python_out=$(STUBS) --mypy_out=quiet:$(STUBS) \
 		--grpc_python_out=$(STUBS) --mypy_grpc_out=quiet:$(STUBS) protos/vasari/v1/*.proto
+
+reference:
+	$(BIN)/python docs/reference.py
 
 lock:
 	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 --no-annotate --no-header \

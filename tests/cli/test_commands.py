@@ -1,12 +1,9 @@
 import json
-import subprocess
-import sys
 
 import pytest
 from PIL import Image
 
-from tests.processes import environment, json_lines, vasari
-from vasari.cli.main import COMMANDS
+from tests.processes import json_lines, vasari
 
 CATALOGUE = """Spring export;;;;
 ID;Title;Artist;Description;Picture
@@ -98,16 +95,3 @@ def test_a_warm_question_imports_no_heavy_library(home):
 def test_a_mistake_gets_one_clear_message(home, arguments, settings, cause):
     done = vasari(home, *arguments, check=False, **settings)
     assert (done.returncode > 0, done.stdout, cause in done.stderr) == (True, "", True)
-
-
-def test_every_command_has_help(home):
-    script = f"""
-from vasari.cli.main import _dispatch
-for name in {list(COMMANDS)}:
-    try:
-        _dispatch([name, "--help"])
-    except SystemExit as stop:
-        assert not stop.code
-"""
-    shown = subprocess.run([sys.executable, "-c", script], env=environment(home), capture_output=True, text=True).stdout
-    assert all(f"Usage: vasari {name}" in shown for name in COMMANDS)

@@ -8,7 +8,8 @@ from vasari.core.errors import TooLarge
 from vasari.inference.runtime import OnnxModel
 from vasari.inference.vision import READING_STEP
 from vasari.inference.vision_card import MODEL_NAME, MODEL_REVISION
-from vasari.inference.vision_loading import VisionSettings, load_vision_model
+from vasari.inference.settings import VisionSettings
+from vasari.inference.vision_loading import load_vision_model
 
 
 def drawing(colour):

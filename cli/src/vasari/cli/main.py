@@ -5,6 +5,7 @@ import os
 import sys
 from importlib import import_module
 from keyword import iskeyword
+from typing import Any
 
 from vasari.core.errors import VasariError
 
@@ -34,6 +35,10 @@ Commands:
 Run `vasari COMMAND --help` for a command's options."""
 
 
+def load_command(name: str) -> Any:
+    return import_module(f"vasari.cli.commands.{name}{'_' if iskeyword(name) else ''}").app
+
+
 def _dispatch(arguments: list[str]) -> None:
     match arguments:
         case [] | ["-h" | "--help" | "help", *_]:
@@ -46,8 +51,7 @@ def _dispatch(arguments: list[str]) -> None:
             os.environ["VASARI_SERVER"] = address
             _dispatch(rest)
         case [name, *rest] if name in COMMANDS:
-            module = import_module(f"vasari.cli.commands.{name}{'_' if iskeyword(name) else ''}")
-            module.app(rest, prog_name=f"vasari {name}")
+            load_command(name)(rest, prog_name=f"vasari {name}")
         case _:
             print(f"There is no command {arguments[0]!r}. The commands are: {', '.join(COMMANDS)}.", file=sys.stderr)
             sys.exit(2)

@@ -4,10 +4,8 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
-from typing import Literal
 
 import structlog
-from pydantic import Field
 from tokenizers import Tokenizer
 
 from vasari.core.errors import Misconfigured
@@ -15,7 +13,7 @@ from vasari.inference.cache import cached_export
 from vasari.inference.hub import ModelSource, fetch
 from vasari.inference.model import ModelInfo
 from vasari.inference.runtime import OnnxModel
-from vasari.inference.settings import InferenceSettings
+from vasari.inference.settings import VisionSettings
 from vasari.inference.vision import VisionLanguageModel
 from vasari.inference.vision_card import MODEL_NAME, MODEL_REVISION
 
@@ -23,12 +21,6 @@ EXPORT_VERSION = 1
 SOURCE = ModelSource(MODEL_NAME, MODEL_REVISION)
 
 log = structlog.get_logger()
-
-
-class VisionSettings(InferenceSettings):
-    vision_precision: Literal["int8", "fp32"] = Field(
-        default="int8", description="Precision of the embedded vision model. fp32 is slower, and follows the original."
-    )
 
 
 def export_vision_model(settings: VisionSettings) -> Path:

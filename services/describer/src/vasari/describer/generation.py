@@ -57,7 +57,8 @@ def _save(db: sa.Connection, digest: str, generation: Generation) -> None:
 class Generations:
     def __init__(self, database: Database, generator: Generator, settings: GeneratorSettings) -> None:
         self._database, self._generator = database, generator
-        self._writer = [generator.model, settings.llm_max_tokens, settings.llm_temperature, settings.llm_vision]
+        variant = settings.vision_precision if generator.embedded else settings.llm_temperature
+        self._writer = [generator.model, variant, settings.llm_max_tokens, settings.llm_vision]
         self._flights: dict[str, _Flight] = {}
 
     async def stream(self, prompt: Prompt) -> AsyncGenerator[str | Generation, None]:

@@ -9,7 +9,7 @@ from vasari.core.pictures import read_picture
 from vasari.describer.generators.base import Finished, Prompt
 from vasari.describer.generators.loops import until_loop
 from vasari.describer.generators.settings import GeneratorSettings
-from vasari.inference.vision_loading import VisionSettings, load_vision_model
+from vasari.inference.vision_loading import load_vision_model
 
 
 class EmbeddedGenerator:
@@ -17,7 +17,7 @@ class EmbeddedGenerator:
 
     def __init__(self, settings: GeneratorSettings) -> None:
         self._max_tokens = settings.llm_max_tokens
-        self._vision = load_vision_model(VisionSettings.load())
+        self._vision = load_vision_model(settings)
         self.model = self._vision.info.name
 
     async def stream(self, prompt: Prompt) -> AsyncGenerator[str | Finished, None]:

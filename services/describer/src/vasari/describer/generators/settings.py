@@ -4,12 +4,12 @@ from typing import Literal, Self
 
 from pydantic import AnyHttpUrl, Field, SecretStr, field_validator, model_validator
 
-from vasari.core.settings import Settings
+from vasari.inference.settings import VisionSettings
 
 TokenLimitName = Literal["max_tokens", "max_completion_tokens"]
 
 
-class GeneratorSettings(Settings):
+class GeneratorSettings(VisionSettings):
     llm_url: AnyHttpUrl | None = Field(
         default=None,
         description="Base address of an OpenAI-compatible server, such as https://api.openai.com/v1. "
