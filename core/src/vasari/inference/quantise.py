@@ -4,8 +4,11 @@ ONNX Runtime's own dynamic quantisation takes one scale for a whole batch, so a 
 batch-mates and with padding. A scale per token has neither fault, and stays closer to fp32.
 """
 
+from typing import Any
+
 import numpy as np
 import onnx
+from numpy.typing import NDArray
 from onnx import helper, numpy_helper
 
 # Without VNNI, pairs of products are summed in 16 bits, and full-range weights would overflow them.
@@ -13,7 +16,7 @@ WEIGHT_RANGE = 64
 # Narrower products, such as the head that scores spans, cost nothing and are left exact.
 MIN_COLUMNS = 16
 
-_CONSTANTS = {
+_CONSTANTS: dict[str, NDArray[Any]] = {
     "int8.last_axis": np.array([-1], np.int64),
     "int8.step": np.array(1 / 127, np.float32),
     "int8.tiny": np.array(1e-12, np.float32),

@@ -31,16 +31,13 @@ class Encoder:
         self._batcher = batcher
         self._tokenizer = tokenizer
         self._tokenizer.enable_truncation(MAX_TOKENS)
-        self._recent: LRUCache[str, Vectors] = LRUCache(4096)
+        self.recent: LRUCache[str, Vectors] = LRUCache(4096)
 
     @classmethod
     async def load(cls, settings: InferenceSettings) -> Self:
-        def load() -> Self:
-            export = export_text_model(settings.cache, SOURCE, "encoder")
-            model = export.model("fp32", settings.cores)
-            return cls(Batcher(model, token_budget=settings.batch_tokens, bucket=4), export.tokenizer())
-
-        return await asyncio.to_thread(load)
+        export = await asyncio.to_thread(export_text_model, settings.cache, SOURCE, "encoder")
+        model = await asyncio.to_thread(export.model, "fp32", settings.cores)
+        return cls(Batcher(model, token_budget=settings.batch_tokens, bucket=4), export.tokenizer())
 
     @property
     def info(self) -> ModelInfo:
@@ -58,10 +55,10 @@ class Encoder:
         self._batcher.close()
 
     async def _embed(self, text: str, remember: bool) -> Vectors:
-        vector = self._recent.get(text)
+        vector = self.recent.get(text)
         if vector is None:
             outputs = await self._batcher.run({"input_ids": np.array(self._tokenizer.encode(text).ids)})
             vector = outputs["sentence_embedding"].copy()
             if remember:
-                self._recent[text] = vector
+                self.recent[text] = vector
         return vector

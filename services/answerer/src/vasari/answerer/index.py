@@ -2,7 +2,6 @@
 
 import hashlib
 import struct
-import zlib
 from dataclasses import dataclass
 from typing import Self
 
@@ -11,29 +10,15 @@ from numpy.typing import NDArray
 
 from vasari.answerer.encoder import DIMENSIONS, SOURCE, Vectors
 from vasari.answerer.sentences import Range
-from vasari.core.text import fold
+from vasari.answerer.terms import sentence_terms
 
 # Raise the number when sentence splitting, terms or the layout change.
-REVISION = f"1-{SOURCE.revision[:12]}"
+REVISION = f"2-{SOURCE.revision[:12]}"
 
 _COUNTS = struct.Struct("<II")
 _SENTENCE = np.dtype([("start", "<u4"), ("end", "<u4"), ("vector", "i1", DIMENSIONS)])
 _POSTING = np.dtype([("term", "<u4"), ("sentence", "<u4")])
 _SEAL_BYTES = 32
-_STEM_LETTERS = 5
-_FUNCTION_WORDS = frozenset(
-    """
-    a about an and are as at be been by can could did do does for from had has have he her his how i in is it its many
-    me much of on or she that the their there these they this to was we were what whats when where which who whom whose
-    why will with would you
-    """.split()  # noqa: SIM905
-)
-
-
-def terms(text: str) -> set[int]:
-    """Hashes of the content words' first letters, so that "restored" meets "restoration"."""
-    words = (word for word in fold(text).split() if word not in _FUNCTION_WORDS)
-    return {zlib.crc32(word.removesuffix("s")[:_STEM_LETTERS].encode()) for word in words}
 
 
 @dataclass(frozen=True)
@@ -48,7 +33,9 @@ class Index:
         sentences = np.zeros(len(places), _SENTENCE)
         sentences["start"], sentences["end"] = np.reshape(places, (-1, 2)).T
         sentences["vector"] = np.rint(127 * vectors / np.abs(vectors).max(axis=1, keepdims=True))
-        postings = [(term, number) for number, (start, end) in enumerate(places) for term in terms(text[start:end])]
+        postings = [
+            (term, number) for number, (start, end) in enumerate(places) for term in sentence_terms(text[start:end])
+        ]
         return cls(sentences, np.array(sorted(postings), _POSTING))
 
     @classmethod

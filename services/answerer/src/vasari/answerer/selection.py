@@ -6,19 +6,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vasari.answerer.encoder import Vectors
-from vasari.answerer.index import Index, terms
+from vasari.answerer.index import Index
 from vasari.answerer.sentences import Range
+from vasari.answerer.terms import DEFINITION, kinds_asked, words
 
 # There is too little to skip in a text this short.
 SHORT_TEXT_CHARS = 700
 
-_TERM_WEIGHT = 0.5
-_NEIGHBOUR_WEIGHT = 0.15
-_OPENING_BONUS = 0.15
-# A question that names more things needs more sentences to be confirmed, so each term found in the text adds room.
-_BASE_CHARS = 200
-_CHARS_PER_TERM = 120
-_SECOND_ROUND = 1.5
+_TERM_WEIGHT = 0.4
+_KIND_BONUS = 0.12
+_NEIGHBOUR_WEIGHT = 0.1
+_DEFINITION_BONUS = 0.2
+# A question that names more things needs more sentences to confirm them, so each term found in the text adds room.
+_CHARS_PER_TERM = 180
+_MIN_TERMS = 2
 # A remainder smaller than this share of a round is read with it.
 _SLACK = 0.6
 
@@ -27,11 +28,12 @@ def rounds(index: Index, question: str, question_vector: Vectors) -> Iterator[li
     """The pieces of text to read first, then those to read if the reader is still unsure."""
     if not len(index.sentences):
         return
-    holders = [numbers for term in sorted(terms(question)) if len(numbers := index.holding(term))]
-    unread = np.argsort(-_relevance(index.cosines(question_vector), holders), kind="stable")
+    holders = [numbers for term in sorted(words(question)) if len(numbers := index.holding(term))]
+    unread = np.argsort(-_relevance(index, question, question_vector, holders), kind="stable")
     places = index.places
-    first_round = _BASE_CHARS + _CHARS_PER_TERM * len(holders)
-    for budget in (first_round, first_round * _SECOND_ROUND):
+    specific_terms = max(0, len(holders) - _MIN_TERMS)
+    for round_number in (1, 2):
+        budget = _CHARS_PER_TERM * (_MIN_TERMS + round_number * specific_terms)
         if not len(unread):
             return
         lengths = places[unread, 1] - places[unread, 0]
@@ -42,17 +44,21 @@ def rounds(index: Index, question: str, question_vector: Vectors) -> Iterator[li
         unread = unread[count:]
 
 
-def _relevance(cosines: Vectors, holders: list[NDArray[np.uint32]]) -> NDArray[np.float64]:
+def _relevance(index: Index, question: str, vector: Vectors, holders: list[NDArray[np.uint32]]) -> NDArray[np.float64]:
     """Closeness in meaning, plus the share of the question's terms that a sentence holds, rare ones counting more."""
+    cosines = index.cosines(vector)
     overlap = np.zeros(len(cosines))
     rarities = [np.log(1 + len(cosines) / len(numbers)) for numbers in holders]
     for numbers, rarity in zip(holders, rarities, strict=True):
         overlap[numbers] += rarity / max(sum(rarities), np.log(1 + len(cosines)))
     own = cosines + _TERM_WEIGHT * overlap
-    # "He" and "it" point at the sentence before, and a sheet opens with its main facts.
+    # "He" and "it" point at the sentence before.
     padded = np.pad(own, 1, mode="edge")
     relevance: NDArray[np.float64] = own + _NEIGHBOUR_WEIGHT * (padded[:-2] + padded[2:])
-    relevance[0] += _OPENING_BONUS
+    for kind in kinds_asked(question):
+        relevance[index.holding(kind)] += _KIND_BONUS
+    # The vaguer the question, the likelier it is about the work's main facts: where it is defined, or else the opening.
+    relevance[next(iter(index.holding(DEFINITION)), 0)] += _DEFINITION_BONUS / (1 + len(holders))
     return relevance
 
 
