@@ -42,6 +42,7 @@ def router_without_a_model():
         ("how big is this tondo", "dimensions"),
         ("what's it made of", "medium"),
         ("where is it now", "location"),
+        ("were is it kept", "location"),
         ("where was it painted", "place"),
         ("where was botticelli from", "maker_nationality"),
         ("who painted it and when", "maker_and_date"),

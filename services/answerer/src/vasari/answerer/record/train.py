@@ -11,7 +11,6 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import nn
 
@@ -24,10 +23,10 @@ from vasari.inference.settings import InferenceSettings
 from vasari.inference.text_models import export_text_model
 
 HIDDEN = 96
-EPOCHS = 14
+EPOCHS = 22
 BATCH = 128
 # Each line of the data weighs about the same, however many questions it stands for.
-PER_TEMPLATE = 36
+PER_TEMPLATE = 40
 WITH_A_TYPO = 0.2
 # Hiding words, or all n-grams, makes the model lean on meaning when it meets a new wording.
 WORD_DROPOUT = 0.12
@@ -116,7 +115,7 @@ def fit(examples: Sequence[Example], embeddings: Floats, routes: list[str], fami
         to_routes.weight.T,
         to_routes.bias,
     )
-    return [np.array(layer.detach()) for layer in layers]
+    return [layer.detach().numpy() for layer in layers]
 
 
 async def train(templates: Sequence[Template], about_the_text: Sequence[str], settings: InferenceSettings) -> Model:

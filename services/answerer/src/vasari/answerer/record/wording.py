@@ -35,6 +35,7 @@ _SHORTHAND = {
     "im": "i am",
 }
 _IS = re.compile(r"\b(what|who|where|when|how|it|that)['’]s\b", re.IGNORECASE)
+_WERE_FOR_WHERE = re.compile(r"^were(?= (?:is|was|are|can|did|do|does)\b)", re.IGNORECASE)
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s\b", re.IGNORECASE)
 _PADDING = {"actually", "really", "exactly", "precisely", "roughly", "approximately", "please", "pls", "plz"}
 _POLITENESS = re.compile(
@@ -52,7 +53,7 @@ _POINTED_NOUNS = "one|thing|art|image|object|item|drawing|print|sculpture|panel|
 _PRAISE = "(?:(?:beautiful|lovely|famous|amazing|particular|wonderful|great|nice|whole|actual|oil) )?"
 _THIS_WORK = re.compile(
     rf"\b(?!the work of(?! art))(?:(?:this|the) {_PRAISE}(?:{_WORK_NOUNS})|this {_PRAISE}(?:{_POINTED_NOUNS}))\b"
-    r"|\bthis(?: here)?$"
+    r"|\bthis(?: here)?$|\bthis(?= (?:\w\w\w+ed|made|done|drawn|kept|held|hung|is|was|an?|and|in|on|at|by|from|now)\b)"
 )
 _REPEATED_WORK = re.compile(rf"\b(?:the )?(?:painting )?{WORK}(?: (?:{WORK}|painting|by {MAKER}))*\b")
 _NAME_PARTICLES = {"van", "von", "de", "der", "den", "da", "di", "del", "della", "le", "la", "el", "the"}
@@ -86,7 +87,7 @@ _YES_OR_NO = re.compile(r"(?:is|was|are|were|does|did|do|has|have|had|can|could|
 
 
 def words_of(text: str) -> list[str]:
-    spelt_out = _POSSESSIVE.sub("", _IS.sub(r"\1 is", text))
+    spelt_out = _POSSESSIVE.sub("", _IS.sub(r"\1 is", _WERE_FOR_WHERE.sub("where", text)))
     return " ".join(_SHORTHAND.get(word, word) for word in fold(spelt_out).split()).split()
 
 
