@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from vasari.answerer.extractor import Extractor, Passage
+from vasari.answerer.extractor import Extractor, Passage, Span
 from vasari.answerer.record.claim import Claim
 from vasari.answerer.record.evidence import CHECKS, Check
 from vasari.answerer.record.labels import named_field
@@ -35,6 +35,11 @@ class Answer:
     start: int
     end: int
     evidence_start: int
+
+    @classmethod
+    def from_span(cls, span: Span, passages: Sequence[Passage]) -> Self:
+        evidence = passages[span.passage].text[span.evidence_start : span.evidence_end]
+        return cls(span.text, span.score, evidence, None, span.passage, span.start, span.end, span.evidence_start)
 
 
 @dataclass(frozen=True)
@@ -104,19 +109,7 @@ class Answerer:
         self, question: str, passages: Sequence[Passage], top_k: int, *, always_answer: bool
     ) -> list[Answer]:
         spans = await self.extractor.extract(question, passages, top_k=top_k, always_answer=always_answer)
-        return [
-            Answer(
-                text=span.text,
-                score=span.score,
-                evidence=passages[span.passage].text[span.evidence_start : span.evidence_end],
-                field=None,
-                passage=span.passage,
-                start=span.start,
-                end=span.end,
-                evidence_start=span.evidence_start,
-            )
-            for span in spans
-        ]
+        return [Answer.from_span(span, passages) for span in spans]
 
 
 def _is_worth_reading(route: Route, question: str, passages: Sequence[Passage]) -> bool:

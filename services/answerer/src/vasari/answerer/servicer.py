@@ -15,21 +15,7 @@ from vasari.v1 import info_pb2
 
 
 def _result(spans: list[Span], passages: list[Passage]) -> Result:
-    return Result(
-        [
-            Answer(
-                s.text,
-                s.score,
-                passages[s.passage].text[s.evidence_start : s.evidence_end],
-                None,
-                s.passage,
-                s.start,
-                s.end,
-                s.evidence_start,
-            )
-            for s in spans
-        ]
-    )
+    return Result([Answer.from_span(span, passages) for span in spans])
 
 
 class AnswererService(Service):
