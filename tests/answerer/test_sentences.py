@@ -21,7 +21,8 @@ def sentences(text):
         'He called it "a masterpiece". |"Why?" she asked. |Nobody knew!',
         "A heading\r\n\r\n|the text follows.",
         "A line that was\nwrapped by hand. |Émile wrote it.",
-        "これは絵です。|美しい。",
+        "これは十七世紀に描かれた絵です。|美しい。",
+        "1. The left wing. |2. The right wing.",
     ],
 )
 def test_real_prose(marked):

@@ -1,5 +1,3 @@
-import socket
-
 import pytest
 
 from vasari.core.errors import Misconfigured, Unavailable
@@ -28,13 +26,10 @@ def test_a_missing_folder_is_not_taken_for_a_hub_name(tmp_path):
 
 
 def test_an_unreachable_hub_is_explained(tmp_path, monkeypatch):
-    with socket.socket() as refusing:
-        refusing.bind(("127.0.0.1", 0))
-        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{refusing.getsockname()[1]}")
-        monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        with pytest.raises(Unavailable, match="hub cannot be reached"):
-            export_text_model(tmp_path, ModelSource("owner/model", "main"), "reader")
+    # The hub's client ends in the same fault when a connection is refused, but only after half a minute of retries.
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    with pytest.raises(Unavailable, match="hub cannot be reached"):
+        export_text_model(tmp_path, ModelSource("owner/model", "main"), "reader")
 
 
 def test_a_missing_extra_says_what_to_install():

@@ -14,18 +14,17 @@ from vasari.answerer import selection
 from vasari.answerer.decoding import MAX_ANSWER_TOKENS, Candidate, best_distinct
 from vasari.answerer.encoder import Encoder
 from vasari.answerer.index import REVISION, Index, text_digest
+from vasari.answerer.limits import MAX_PASSAGES, MAX_QUESTION_CHARS, check_question, check_texts
 from vasari.answerer.parity import load_reader
 from vasari.answerer.reader import Reader
 from vasari.answerer.sentences import Range, split_sentences, stripped
 from vasari.answerer.settings import PAPER_READER, AnswererSettings
-from vasari.core.errors import InvalidInput, TooLarge
+from vasari.core.errors import InvalidInput
 from vasari.inference.model import ModelInfo
 
-MAX_QUESTION_CHARS = 2000
-MAX_PASSAGES = 1000
 MAX_TOP_K = 20
 # At this score, reading on seldom finds anything better.
-SURE_SCORE = 0.7
+SURE_SCORE = 0.9
 
 _INDEX_CACHE_BYTES = 32 * 2**20
 
@@ -57,7 +56,7 @@ class Extractor:
         self.encoder = encoder
         self._settings = settings
         self._paper_reader: Reader | None = None
-        self._loading_paper_reader = asyncio.Lock()
+        self._paper_loading: asyncio.Task[Reader] | None = None
         self._indexes: LRUCache[bytes, bytes] = LRUCache(_INDEX_CACHE_BYTES, getsizeof=len)
         self._building: WeakValueDictionary[bytes, asyncio.Lock] = WeakValueDictionary()
 
@@ -91,8 +90,8 @@ class Extractor:
         """The best spans, best first; none when the passages hold no answer. An index only saves time."""
         if not 1 <= top_k <= MAX_TOP_K:
             raise InvalidInput(f"top_k is {top_k}; it must be from 1 to {MAX_TOP_K}.")
-        _check_question(question)
-        self._check_texts([passage.text for passage in passages])
+        check_question(question)
+        check_texts([passage.text for passage in passages], self._settings.max_text_chars)
         question_ids = self.reader.windower.question_ids(question)
         found = await asyncio.gather(
             *(self._search(number, passage, question, question_ids, top_k) for number, passage in enumerate(passages))
@@ -102,10 +101,9 @@ class Extractor:
 
     async def extract_as_paper(self, question: str, text: str) -> Span | None:
         """The likeliest span of the whole text by the paper's DistilBERT, which never abstains."""
-        _check_question(question)
-        self._check_texts([text])
-        async with self._loading_paper_reader:
-            reader = self._paper_reader = self._paper_reader or await load_reader(PAPER_READER, self._settings)
+        check_question(question)
+        check_texts([text], self._settings.max_text_chars)
+        reader = await self._load_paper_reader()
         found = await reader.read(reader.windower.question_ids(question), text, [stripped(text, 0, len(text))], 1)
         if not found:
             return None
@@ -114,7 +112,7 @@ class Extractor:
 
     async def build_index(self, text: str) -> bytes:
         """Recent indexes are kept, and concurrent calls for one text build it once."""
-        self._check_texts([text])
+        check_texts([text], self._settings.max_text_chars)
         digest = text_digest(text)
         async with self._building.setdefault(digest, asyncio.Lock()):
             data = self._indexes.get(digest)
@@ -148,33 +146,15 @@ class Extractor:
                 break
         return [_span(number, text, candidate, candidate.score, sentences) for candidate in best]
 
+    async def _load_paper_reader(self) -> Reader:
+        """Callers share one load, which outlives any that give up and is tried again if it failed."""
+        if self._paper_loading is None or (self._paper_loading.done() and self._paper_loading.exception()):
+            self._paper_loading = asyncio.create_task(load_reader(PAPER_READER, self._settings))
+        self._paper_reader = await asyncio.shield(self._paper_loading)
+        return self._paper_reader
+
     def _readers(self) -> list[Reader]:
         return [reader for reader in (self.reader, self._paper_reader) if reader]
-
-    def _check_texts(self, texts: Sequence[str]) -> None:
-        if len(texts) > MAX_PASSAGES:
-            raise TooLarge(f"There are {len(texts):,} passages; the limit is {MAX_PASSAGES:,}. Join or drop some.")
-        if (size := sum(map(len, texts))) > (limit := self._settings.max_text_chars):
-            raise TooLarge(
-                f"The text has {size:,} characters; the limit is {limit:,}. Split it, or raise VASARI_MAX_TEXT_CHARS."
-            )
-        for text in texts:
-            _check_unicode("text", text)
-
-
-def _check_question(question: str) -> None:
-    if not question.strip():
-        raise InvalidInput("The question is empty.")
-    if len(question) > MAX_QUESTION_CHARS:
-        raise TooLarge(f"The question has {len(question):,} characters; the limit is {MAX_QUESTION_CHARS:,}.")
-    _check_unicode("question", question)
-
-
-def _check_unicode(role: str, text: str) -> None:
-    try:
-        text.encode()
-    except UnicodeEncodeError as error:
-        raise InvalidInput(f"The {role} has half of a surrogate pair at character {error.start}. Remove it.") from None
 
 
 def _span(number: int, text: str, found: Candidate, score: float, sentences: Sequence[Range]) -> Span:

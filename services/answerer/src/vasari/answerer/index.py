@@ -13,7 +13,7 @@ from vasari.answerer.sentences import Range
 from vasari.answerer.terms import sentence_terms
 
 # Raise the number when sentence splitting, terms or the layout change.
-REVISION = f"2-{SOURCE.revision[:12]}"
+REVISION = f"1-{SOURCE.revision[:12]}"
 
 _COUNTS = struct.Struct("<II")
 _SENTENCE = np.dtype([("start", "<u4"), ("end", "<u4"), ("vector", "i1", DIMENSIONS)])

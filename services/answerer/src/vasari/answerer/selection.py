@@ -17,9 +17,11 @@ _TERM_WEIGHT = 0.4
 _KIND_BONUS = 0.12
 _NEIGHBOUR_WEIGHT = 0.1
 _DEFINITION_BONUS = 0.2
-# A question that names more things needs more sentences to confirm them, so each term found in the text adds room.
+_ROUND_CHARS = 360
+# A question that names more things needs more sentences to confirm them, so past the first few, each of its
+# terms that the text holds adds room.
 _CHARS_PER_TERM = 180
-_MIN_TERMS = 2
+_VAGUE_TERMS = 2
 # A remainder smaller than this share of a round is read with it.
 _SLACK = 0.6
 
@@ -31,9 +33,9 @@ def rounds(index: Index, question: str, question_vector: Vectors) -> Iterator[li
     holders = [numbers for term in sorted(words(question)) if len(numbers := index.holding(term))]
     unread = np.argsort(-_relevance(index, question, question_vector, holders), kind="stable")
     places = index.places
-    specific_terms = max(0, len(holders) - _MIN_TERMS)
-    for round_number in (1, 2):
-        budget = _CHARS_PER_TERM * (_MIN_TERMS + round_number * specific_terms)
+    specific_terms = max(0, len(holders) - _VAGUE_TERMS)
+    extra = _CHARS_PER_TERM * specific_terms
+    for budget in (_ROUND_CHARS + extra, _ROUND_CHARS + 2 * extra):
         if not len(unread):
             return
         lengths = places[unread, 1] - places[unread, 0]
@@ -58,7 +60,7 @@ def _relevance(index: Index, question: str, vector: Vectors, holders: list[NDArr
     for kind in kinds_asked(question):
         relevance[index.holding(kind)] += _KIND_BONUS
     # The vaguer the question, the likelier it is about the work's main facts: where it is defined, or else the opening.
-    relevance[next(iter(index.holding(DEFINITION)), 0)] += _DEFINITION_BONUS / (1 + len(holders))
+    relevance[next(iter(index.holding(DEFINITION)), 0)] += _DEFINITION_BONUS / max(1, len(holders))
     return relevance
 
 

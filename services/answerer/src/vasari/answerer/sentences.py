@@ -8,6 +8,8 @@ Range = tuple[int, int]
 
 # Longer sentences are cut, so that one of them cannot use up a question's whole reading budget.
 MAX_SENTENCE_CHARS = 500
+# Shorter ones, such as the "1." of a list, join the next. That also bounds the size of an index.
+_MIN_SENTENCE_CHARS = 12
 
 _ABBREVIATIONS = frozenset(
     """
@@ -23,8 +25,11 @@ _OPENERS = "\"'“‘(["
 
 def split_sentences(text: str) -> list[Range]:
     """Ranges, in order and without overlap, that hold everything but white space."""
-    cuts = [0, *(stop.end() for stop in _STOP.finditer(text) if _ends_sentence(text, stop)), len(text)]
-    whole = (stripped(text, start, end) for start, end in pairwise(cuts))
+    cuts = [0]
+    for stop in _STOP.finditer(text):
+        if stop.end() - cuts[-1] >= _MIN_SENTENCE_CHARS and _ends_sentence(text, stop):
+            cuts.append(stop.end())
+    whole = (stripped(text, start, end) for start, end in pairwise([*cuts, len(text)]))
     return [part for start, end in whole for part in _parts(text, start, end)]
 
 

@@ -31,6 +31,7 @@ def _kind(asked: str, told: str) -> _Kind:
 
 
 _KINDS = {
+    "<maker>": _kind("author|artist|painter|who (?:painted|made|created)", "artist|painter|master|paint(?:ed|ing) by"),
     "<date>": _kind("when|years?|dated?|century|period", r"1\d{3}s?|20[0-2]\ds?|century"),
     "<holder>": _kind("where|museum|owns", r"mus(?:eum|eo|ee)|galler(?:y|ia|ie)|collection|housed|hangs|church"),
     "<size>": _kind("big|large|size|dimensions?|tall|wide", r"\d*cm|centimet\w+|metres|meters|inches|feet|measur\w+"),
