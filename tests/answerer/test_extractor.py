@@ -91,6 +91,12 @@ async def test_it_reads_little_and_more_only_when_unsure(extractor):
     assert await tokens_read(extractor, "Who stole the frame?", SHEET) > 1.5 * sure
 
 
+async def test_a_specific_question_is_not_given_up_on_before_the_whole_sheet_is_read(extractor):
+    whole = Extractor(AnswererSettings.load(read_everything=True), extractor.reader, extractor.encoder)
+    question = "Who stole the gilded frame from the room?"
+    assert await tokens_read(extractor, question, SHEET) > await tokens_read(whole, question, SHEET)
+
+
 @pytest.mark.parametrize(
     ("question", "texts", "fault", "message"),
     [

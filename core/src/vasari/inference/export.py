@@ -14,9 +14,20 @@ import torch
 import transformers
 
 from vasari.core.errors import Misconfigured, Unavailable, VasariError
+from vasari.inference.centring import centre
 from vasari.inference.hub import ModelSource, explaining_hub_faults, fetch
 from vasari.inference.quantise import quantise
 from vasari.inference.text_models import HUB_UNREACHABLE
+
+# Ordinary prose, on which the mean of each activation is measured.
+_SAMPLE = (
+    "Why did the council move the market to the harbour?",
+    "The old market stood beside the cathedral until 1846, when a fire destroyed most of the square. Because the ships "
+    "brought in grain, wool and timber, the council voted to rebuild it at the harbour. Its architect, Eva Lindqvist, "
+    "had studied in Rome and admired the light of Venetian painting. She designed a hall 80 metres long, with a glass "
+    "roof and twelve iron columns. Critics called it cold, but the traders liked it, and within ten years the town's "
+    "population had doubled. Today it houses a school of music and a small museum of natural history.",
+)
 
 
 class _Traceable(torch.nn.Module):
@@ -75,7 +86,9 @@ def export(task: str, source: ModelSource, folder: Path) -> None:
     graph = _trace(wrapper(model, inputs).eval(), inputs, wrapper.outputs)
     _save(graph, folder / "fp32.onnx")
     if task == "reader":
-        _save(quantise(onnx.load(folder / "fp32.onnx")), folder / "int8.onnx")
+        sample = tokenizer(*_SAMPLE, return_token_type_ids=takes_token_types, return_tensors="np")
+        centred = centre(folder / "fp32.onnx", {name: sample[name] for name in inputs})
+        _save(quantise(centred), folder / "int8.onnx")
 
     tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"))
     # The RoBERTa family counts positions from just after the padding token's id.

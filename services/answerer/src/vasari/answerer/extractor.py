@@ -133,15 +133,17 @@ class Extractor:
         text = passage.text
         if self._settings.read_everything or len(text) <= selection.SHORT_TEXT_CHARS:
             sentences = await asyncio.to_thread(split_sentences, text)
-            rounds: Iterable[list[Range]] = [[stripped(text, 0, len(text))]]
+            rounds: Iterable[selection.Round] = [selection.Round([stripped(text, 0, len(text))])]
         else:
             index = Index.parse(passage.index, text) or Index.parse(await self.build_index(text), text)
             assert index is not None
             sentences = index.places.tolist()
             rounds = selection.rounds(index, question, (await self.encoder.embed([question]))[0])
         best: list[Candidate] = []
-        for pieces in rounds:
-            best = best_distinct([*best, *await self.reader.read(question_ids, text, pieces, top_k)], top_k)
+        for reading in rounds:
+            if reading.last_resort and best and best[0].score >= self._settings.min_score:
+                break
+            best = best_distinct([*best, *await self.reader.read(question_ids, text, reading.pieces, top_k)], top_k)
             if len(best) == top_k and best[-1].score >= max(SURE_SCORE, self._settings.min_score):
                 break
         return [_span(number, text, candidate, candidate.score, sentences) for candidate in best]

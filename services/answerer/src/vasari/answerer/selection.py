@@ -1,6 +1,7 @@
 """Which sentences to read for a question, and in what order."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,28 +23,48 @@ _ROUND_CHARS = 360
 # terms that the text holds adds room.
 _CHARS_PER_TERM = 180
 _VAGUE_TERMS = 2
+_WINDOW_CHARS = 1600
+_LAST_RESORT_CHARS = 4000
 # A remainder smaller than this share of a round is read with it.
 _SLACK = 0.6
 
 
-def rounds(index: Index, question: str, question_vector: Vectors) -> Iterator[list[Range]]:
-    """The pieces of text to read first, then those to read if the reader is still unsure."""
+@dataclass(frozen=True)
+class Round:
+    """Pieces of text to read. A last resort is worth its cost only when there is no answer yet."""
+
+    pieces: list[Range]
+    last_resort: bool = False
+
+
+def rounds(index: Index, question: str, question_vector: Vectors) -> Iterator[Round]:
+    """What to read first, then what to read while the reader is unsure."""
     if not len(index.sentences):
         return
     holders = [numbers for term in sorted(words(question)) if len(numbers := index.holding(term))]
-    unread = np.argsort(-_relevance(index, question, question_vector, holders), kind="stable")
+    ranked = np.argsort(-_relevance(index, question, question_vector, holders), kind="stable")
     places = index.places
-    specific_terms = max(0, len(holders) - _VAGUE_TERMS)
-    extra = _CHARS_PER_TERM * specific_terms
+    extra = _CHARS_PER_TERM * max(0, len(holders) - _VAGUE_TERMS)
+
+    if places[-1, 1] <= min(SHORT_TEXT_CHARS + 3 * extra, _WINDOW_CHARS):
+        yield Round(_pieces(places, ranked))
+        return
+    read = 0
     for budget in (_ROUND_CHARS + extra, _ROUND_CHARS + 2 * extra):
-        if not len(unread):
-            return
-        lengths = places[unread, 1] - places[unread, 0]
-        spent = lengths.cumsum()
-        # A sentence is taken when at least half of it fits.
-        count = len(unread) if spent[-1] <= budget * (1 + _SLACK) else max(1, (spent - lengths / 2 <= budget).sum())
-        yield _pieces(places, np.sort(unread[:count]))
-        unread = unread[count:]
+        if len(chosen := _within(budget, places, ranked[read:])):
+            yield Round(_pieces(places, chosen))
+            read += len(chosen)
+    # The text plainly speaks of what is asked, and the link may lie between sentences that were read apart.
+    if extra:
+        yield Round(_pieces(places, _within(_LAST_RESORT_CHARS, places, ranked)), last_resort=True)
+
+
+def _within(budget: int, places: NDArray[np.int64], ranked: NDArray[np.intp]) -> NDArray[np.intp]:
+    """The first of the ranked sentences. One is taken when at least half of it fits."""
+    lengths = places[ranked, 1] - places[ranked, 0]
+    if lengths.sum() <= budget * (1 + _SLACK):
+        return ranked
+    return ranked[: max(1, (lengths.cumsum() - lengths / 2 <= budget).sum())]
 
 
 def _relevance(index: Index, question: str, vector: Vectors, holders: list[NDArray[np.uint32]]) -> NDArray[np.float64]:
@@ -66,5 +87,6 @@ def _relevance(index: Index, question: str, vector: Vectors, holders: list[NDArr
 
 def _pieces(places: NDArray[np.int64], numbers: NDArray[np.intp]) -> list[Range]:
     """Neighbouring sentences become one piece, so that a wrong split cannot cut an answer in two."""
+    numbers = np.sort(numbers)
     runs = np.split(numbers, np.flatnonzero(np.diff(numbers) > 1) + 1)
     return [(int(places[run[0], 0]), int(places[run[-1], 1])) for run in runs]
