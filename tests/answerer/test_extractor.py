@@ -86,9 +86,9 @@ async def test_an_index_is_used_only_when_it_is_current(extractor):
 
 async def test_it_reads_little_and_more_only_when_unsure(extractor):
     sure = await tokens_read(extractor, WHO_GILDED, SHEET)
-    assert sure < 130
-    assert await tokens_read(extractor, WHO_GILDED, f"{SHEET} {FILLER * 8}") < 130
-    assert await tokens_read(extractor, "Who stole the frame?", SHEET) > 1.5 * sure
+    assert sure < 180
+    assert await tokens_read(extractor, WHO_GILDED, f"{SHEET} {FILLER * 8}") < 180
+    assert await tokens_read(extractor, "Who stole the frame?", SHEET) > 1.3 * sure
 
 
 async def test_a_specific_question_is_not_given_up_on_before_the_whole_sheet_is_read(extractor):

@@ -49,11 +49,11 @@ def rounds(index: Index, question: str, question_vector: Vectors) -> Iterator[Ro
     if places[-1, 1] <= min(SHORT_TEXT_CHARS + 3 * extra, _WINDOW_CHARS):
         yield Round(_pieces(places, ranked))
         return
-    read = 0
-    for budget in (_ROUND_CHARS + extra, _ROUND_CHARS + 2 * extra):
-        if len(chosen := _within(budget, places, ranked[read:])):
-            yield Round(_pieces(places, chosen))
-            read += len(chosen)
+    first = _within(_ROUND_CHARS + max(extra, _CHARS_PER_TERM), places, ranked)
+    yield Round(_pieces(places, first))
+    # Many sentences seem to answer a vague question, so a weak answer to one is not improved by reading on.
+    if len(second := _within(_ROUND_CHARS + 2 * extra, places, ranked[len(first) :])):
+        yield Round(_pieces(places, second), last_resort=not extra)
     # The text plainly speaks of what is asked, and the link may lie between sentences that were read apart.
     if extra:
         yield Round(_pieces(places, _within(_LAST_RESORT_CHARS, places, ranked)), last_resort=True)
