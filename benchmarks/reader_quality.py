@@ -6,9 +6,8 @@ python benchmarks/reader_quality.py dev-v1.1.json dev-v2.0.json
 import argparse
 import asyncio
 from pathlib import Path
-from statistics import fmean
 
-from vasari.answerer.evaluation import Example, read_squad, sample, score
+from vasari.answerer.evaluation import Example, evaluate, read_squad, sample
 from vasari.answerer.extractor import Extractor, Passage
 from vasari.answerer.settings import AnswererSettings
 from vasari.core.logs import configure_logs
@@ -17,17 +16,19 @@ from vasari.core.logs import configure_logs
 async def measure(settings: AnswererSettings, examples: list[Example]) -> str:
     """Table cells: F1 when it may abstain, F1 when it always answers, and reader tokens per question."""
     extractor = await Extractor.load(settings)
-    found = await asyncio.gather(
-        *(extractor.extract(example.question, [Passage(example.context)], always_answer=True) for example in examples)
-    )
-    extractor.close()
 
-    def f1(min_score: float) -> float:
-        answers = (next((span.text for span in spans if span.score >= min_score), None) for spans in found)
-        return 100 * fmean(score(example, answer).f1 for example, answer in zip(examples, answers, strict=True))
+    async def f1(always_answer: bool) -> float:
+        async def answer(question: str, context: str) -> str | None:
+            spans = await extractor.extract(question, [Passage(context)], always_answer=always_answer)
+            return spans[0].text if spans else None
 
+        return (await evaluate(examples, answer)).f1
+
+    always = await f1(True)
     tokens = extractor.reader.batcher.tokens_run / len(examples)
-    return f"{f1(settings.min_score):.1f} | {f1(0):.1f} | {tokens:.0f}"
+    abstaining = await f1(False)
+    extractor.close()
+    return f"{abstaining:.1f} | {always:.1f} | {tokens:.0f}"
 
 
 async def main() -> None:

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from vasari.answerer import index as index_module
 from vasari.answerer.encoder import DIMENSIONS
 from vasari.answerer.index import Index
-from vasari.answerer.sentences import split_sentences
 from vasari.answerer.terms import words
+from vasari.core.sentences import split_sentences
 
 TEXT = "A heron stands in a canal. It was restored in 1950."
 VECTORS = np.random.default_rng(0).normal(size=(2, DIMENSIONS)).astype(np.float32)

@@ -6,9 +6,9 @@ from PIL import Image, ImageDraw
 
 from vasari.core.errors import TooLarge
 from vasari.inference.runtime import OnnxModel
+from vasari.inference.settings import VisionSettings
 from vasari.inference.vision import READING_STEP
 from vasari.inference.vision_card import MODEL_NAME, MODEL_REVISION
-from vasari.inference.settings import VisionSettings
 from vasari.inference.vision_loading import load_vision_model
 
 

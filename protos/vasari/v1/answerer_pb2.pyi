@@ -115,7 +115,7 @@ class Passage(_message.Message):
     INDEX_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     index: _builtins.bytes
-    """From BuildIndex. A missing or stale index only makes the call slower."""
+    """From BuildIndex. One that is missing or stale is built again where that pays."""
     def __init__(
         self,
         *,

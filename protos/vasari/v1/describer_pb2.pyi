@@ -51,11 +51,12 @@ class Record(_message.Message):
     FIELDS_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     TEXT_CREDIT_FIELD_NUMBER: _builtins.int
-    PICTURE_URL_FIELD_NUMBER: _builtins.int
+    PICTURE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     text: _builtins.str
     text_credit: _builtins.str
-    picture_url: _builtins.str
+    picture: _builtins.str
+    """A remote address, or the name of the file that PutPicture will bring."""
     @_builtins.property
     def fields(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """Fields that are left out keep their stored values."""
@@ -67,11 +68,11 @@ class Record(_message.Message):
         fields: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         text: _builtins.str = ...,
         text_credit: _builtins.str = ...,
-        picture_url: _builtins.str = ...,
+        picture: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fields", b"fields", "id", b"id", "picture_url", b"picture_url", "text", b"text", "text_credit", b"text_credit"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["fields", b"fields", "id", b"id", "picture", b"picture", "text", b"text", "text_credit", b"text_credit"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -99,7 +99,7 @@ class DescriberServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def DeleteArtworks(self, request, context):
-        """Deletes works with their sheets and unanswered questions.
+        """Deletes works with their sheets, pictures, generated text and unanswered questions.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -36,7 +36,7 @@ class DescriberServiceStub:
     PutArtworks: _grpc.UnaryUnaryMultiCallable[_describer_pb2.PutArtworksRequest, _describer_pb2.PutArtworksResponse]
     """Creates or updates works by id, in one transaction. Repeating a call changes nothing."""
     DeleteArtworks: _grpc.UnaryUnaryMultiCallable[_describer_pb2.DeleteArtworksRequest, _describer_pb2.DeleteArtworksResponse]
-    """Deletes works with their sheets and unanswered questions."""
+    """Deletes works with their sheets, pictures, generated text and unanswered questions."""
     PutPicture: _grpc.UnaryUnaryMultiCallable[_describer_pb2.PutPictureRequest, _describer_pb2.PutPictureResponse]
     """Stores a work's picture, upright and in sRGB."""
     GetArtwork: _grpc.UnaryUnaryMultiCallable[_describer_pb2.GetArtworkRequest, _describer_pb2.GetArtworkResponse]
@@ -62,7 +62,7 @@ class DescriberServiceAsyncStub(DescriberServiceStub):
     PutArtworks: _aio.UnaryUnaryMultiCallable[_describer_pb2.PutArtworksRequest, _describer_pb2.PutArtworksResponse]  # type: ignore[assignment]
     """Creates or updates works by id, in one transaction. Repeating a call changes nothing."""
     DeleteArtworks: _aio.UnaryUnaryMultiCallable[_describer_pb2.DeleteArtworksRequest, _describer_pb2.DeleteArtworksResponse]  # type: ignore[assignment]
-    """Deletes works with their sheets and unanswered questions."""
+    """Deletes works with their sheets, pictures, generated text and unanswered questions."""
     PutPicture: _aio.UnaryUnaryMultiCallable[_describer_pb2.PutPictureRequest, _describer_pb2.PutPictureResponse]  # type: ignore[assignment]
     """Stores a work's picture, upright and in sRGB."""
     GetArtwork: _aio.UnaryUnaryMultiCallable[_describer_pb2.GetArtworkRequest, _describer_pb2.GetArtworkResponse]  # type: ignore[assignment]
@@ -97,7 +97,7 @@ class DescriberServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _describer_pb2.DeleteArtworksRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_describer_pb2.DeleteArtworksResponse, _abc.Awaitable[_describer_pb2.DeleteArtworksResponse]]:
-        """Deletes works with their sheets and unanswered questions."""
+        """Deletes works with their sheets, pictures, generated text and unanswered questions."""
 
     @_abc_1.abstractmethod
     def PutPicture(

@@ -1,6 +1,9 @@
+import io
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 from tests.collection import MILL_TEXT, RECORDS
 from vasari.core.context import Call, Role, calling
@@ -69,6 +72,24 @@ async def test_bad_records_are_refused_alone(api):
         1,
         1,
     )
+
+
+async def test_another_work_with_the_same_id_is_refused_and_a_correction_is_not(api):
+    other, mended = ({"title": title, "maker": "Otto Lind"} for title in ("Sunset", "View of the Harbour"))
+    assert (await put(api, pb.Record(id="view-1", fields=other))).rejected
+    assert (await put(api, pb.Record(id="view-1", fields=mended))).updated
+
+
+async def test_a_picture_goes_with_its_cell_and_with_its_work(api, tmp_path):
+    picture = io.BytesIO()
+    Image.new("RGB", (8, 8)).save(picture, "PNG")
+    await put(api, pb.Record(id="mill", picture="mill.png"))
+    for work in ("mill", "heron"):
+        await api.describer.PutPicture(pb.PutPictureRequest(artwork_id=work, picture=picture.getvalue()))
+    await put(api, pb.Record(id="mill"), pb.Record(id="heron"), columns=["picture"])
+    assert [(await get(api, work)).has_picture for work in ("mill", "heron")] == [False, True]
+    await api.describer.DeleteArtworks(pb.DeleteArtworksRequest(ids=["heron"]))
+    assert not list(tmp_path.glob("home/media/*/*"))
 
 
 async def test_a_dry_run_stores_nothing(api):

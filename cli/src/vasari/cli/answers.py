@@ -8,7 +8,7 @@ from vasari.v1 import gateway_pb2 as pb
 
 _REASONS = {
     pb.REASON_NOT_RECORDED: "The record does not say.",
-    pb.REASON_UNKNOWN_ARTWORK: "No work has that name.",
+    pb.REASON_UNKNOWN_ARTWORK: "No work in the collection has that name.",
     pb.REASON_AMBIGUOUS_ARTWORK: "Several works have that name. Ask again with an id:",
 }
 

@@ -46,7 +46,8 @@ def text_in(values: Line, key: str) -> str:
     value = values.get(key)
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         raise InvalidInput(f"The row has no `{key}`." if value is None else f"`{key}` must be text.")
-    return str(value)
+    # A spreadsheet turns the id 7 into 7.0.
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
 
 
 async def run_batch(path: Path, keys: Sequence[str], handle: Callable[[Line], Awaitable[Line]]) -> None:
@@ -68,6 +69,7 @@ async def run_batch(path: Path, keys: Sequence[str], handle: Callable[[Line], Aw
             faults.append(isinstance(error, InvalidInput | NotFound))
             return echoed | {"answer": None, "error": str(error), "line": row.line}
 
+    row = None
     running: deque[asyncio.Task[Line]] = deque()
     try:
         try:
@@ -87,6 +89,8 @@ async def run_batch(path: Path, keys: Sequence[str], handle: Callable[[Line], Aw
         for task in running:
             task.cancel()
         await asyncio.gather(*running, return_exceptions=True)
+    if row is None:
+        tell(f"{path} has no rows.")
     if faults:
         tell(f"{len(faults)} of the rows have an `error`.")
     if not all(faults):

@@ -9,7 +9,7 @@ from vasari.cli.batch import patiently
 from vasari.cli.mesh import Api
 from vasari.core.errors import InvalidInput
 from vasari.describer.importing import Catalogue, Rejected
-from vasari.describer.record import Record
+from vasari.describer.record import Record, is_remote
 from vasari.v1 import describer_pb2
 
 _BATCH_RECORDS = 1000
@@ -23,14 +23,11 @@ class Report:
     updated: int = 0
     unchanged: int = 0
     pictures: int = 0
+    pictures_not_found: int = 0
     mapping: dict[str, str] = field(default_factory=dict)
     rejected: list[Rejected] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     error: str | None = None
-
-
-def _is_remote(picture: str) -> bool:
-    return picture.lower().startswith(("http://", "https://"))
 
 
 @dataclass
@@ -76,7 +73,7 @@ class Loader:
                     fields=record.fields,
                     text=record.text,
                     text_credit=record.text_credit,
-                    picture_url=record.picture if _is_remote(record.picture) else "",
+                    picture=record.picture,
                 )
                 for record in records
             ],
@@ -94,7 +91,7 @@ class Loader:
         for position, record in enumerate(records):
             if position in reply.rejected:
                 report.rejected.append(Rejected(report.file, record.line, reply.rejected[position]))
-            elif record.picture and not _is_remote(record.picture):
+            elif record.picture and not is_remote(record.picture):
                 await self._send_picture(record, report)
 
     async def _send_picture(self, record: Record, report: Report) -> None:
@@ -102,6 +99,7 @@ class Loader:
         path = (folder / record.picture.replace("\\", "/")).resolve()
         # A catalogue must not be able to name files outside its picture folder.
         if not (path.is_relative_to(folder.resolve()) and path.is_file()):
+            report.pictures_not_found += 1
             if self.pictures:
                 report.warnings.append(f"{record.id}: there is no picture {record.picture} in {self.pictures}")
             return

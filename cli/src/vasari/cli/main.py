@@ -64,6 +64,9 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         _dispatch(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        os._exit(1)
     except VasariError as error:
         sys.exit(f"Error: {error}")
     except ModuleNotFoundError as error:

@@ -4,11 +4,12 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from enum import StrEnum
 
-from pydantic import Field, SecretStr
+from pydantic import Field
 
 from vasari.core.rpc.channels import Channel, LocalChannel, RemoteChannel
 from vasari.core.rpc.service import Service
 from vasari.core.rpc.settings import ChannelSettings, ServerSettings
+from vasari.core.settings import Token
 from vasari.v1.answerer_pb2_grpc import AnswererServiceStub
 from vasari.v1.describer_pb2_grpc import DescriberServiceStub
 from vasari.v1.gateway_pb2_grpc import GatewayServiceStub
@@ -27,7 +28,7 @@ class CommandSettings(ChannelSettings):
         pattern=r"^(https?://)?[^\s/]+:\d{1,5}/?$",
         description="A gateway's gRPC `host:port` for commands, as `--server` does. `https://` before it is TLS.",
     )
-    key: SecretStr | None = Field(None, description="The key that commands send to that gateway.")
+    key: Token | None = Field(None, description="The key that commands send to that gateway.")
 
 
 class Api:

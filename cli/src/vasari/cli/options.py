@@ -1,6 +1,7 @@
 """What the commands have in common."""
 
 import asyncio
+import signal
 from collections.abc import Callable, Coroutine
 from enum import StrEnum
 from functools import wraps
@@ -52,6 +53,8 @@ def blocking(command: Callable[Arguments, Coroutine[Any, Any, None]]) -> Callabl
     @wraps(command)
     def run(*args: Arguments.args, **kwargs: Arguments.kwargs) -> None:
         configure_logs("warning", as_json=False)
+        # asyncio's own handler only cancels, which a command that is reading a file or a pipe would not notice.
+        signal.signal(signal.SIGINT, lambda *details: signal.default_int_handler(*details))
         try:
             asyncio.run(command(*args, **kwargs))
         except UnicodeEncodeError:

@@ -19,8 +19,14 @@ def configure_logs(level: str, *, as_json: bool) -> None:
     rendering: list[Processor] = [structlog.dev.ConsoleRenderer(colors=False, pad_event_to=0)]
     if as_json:
         rendering = [structlog.processors.TimeStamper("iso"), _add_request_id, structlog.processors.JSONRenderer()]
+    processors: list[Processor] = [structlog.processors.add_log_level, structlog.processors.format_exc_info, *rendering]
+    # Libraries' warnings take the same form.
+    handler = logging.StreamHandler()
+    formatter = structlog.stdlib.ProcessorFormatter
+    handler.setFormatter(formatter(processors=[formatter.remove_processors_meta, *processors]))
+    logging.basicConfig(handlers=[handler], force=True)
     structlog.configure(
-        processors=[structlog.processors.add_log_level, structlog.processors.format_exc_info, *rendering],
+        processors=processors,
         wrapper_class=structlog.make_filtering_bound_logger(logging.getLevelNamesMapping()[level.upper()]),
         logger_factory=lambda *_: structlog.WriteLogger(sys.stderr),
         cache_logger_on_first_use=as_json,

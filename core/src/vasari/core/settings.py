@@ -1,15 +1,25 @@
 """Settings come from VASARI_* environment variables. Each package declares its own on this base."""
 
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import platformdirs
-from pydantic import Field, ValidationError
+from pydantic import AfterValidator, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from vasari.core.errors import Misconfigured
 
 PREFIX = "VASARI_"
+
+
+def _fits_a_header(secret: SecretStr) -> SecretStr:
+    text = secret.get_secret_value().strip()
+    if not (text.isascii() and text.isprintable()):
+        raise ValueError("a key has only printable ASCII characters; copy it again")
+    return SecretStr(text)
+
+
+Token = Annotated[SecretStr, AfterValidator(_fits_a_header)]
 
 
 class Settings(BaseSettings):

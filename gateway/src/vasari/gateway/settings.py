@@ -2,16 +2,16 @@
 
 from typing import Annotated
 
-from pydantic import Field, SecretStr, field_validator
+from pydantic import Field, field_validator
 from pydantic_settings import NoDecode
 
-from vasari.core.settings import StorageSettings
+from vasari.core.settings import StorageSettings, Token
 
 Names = Annotated[tuple[str, ...], NoDecode]
 
 
 class GatewaySettings(StorageSettings):
-    admin_key: SecretStr | None = Field(
+    admin_key: Token | None = Field(
         None, min_length=16, description="An admin key for a gateway whose database has none yet. It is not stored."
     )
     allowed_hosts: Names = Field(

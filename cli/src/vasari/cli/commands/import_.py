@@ -21,6 +21,8 @@ def _show(report: Report, dry_run: bool) -> None:
             show(f"  {header} -> {target}")
     if private := [header for header, target in report.mapping.items() if target == "private"]:
         show(f"  kept private: {', '.join(private)}")
+    if report.pictures_not_found:
+        show(f"  {report.pictures_not_found} pictures were not found. --pictures names their folder.")
     for row in report.rejected:
         show(f"  rejected line {row.line}: {row.reason}")
     for warning in report.warnings:

@@ -60,7 +60,7 @@ class RemoteChannel(Channel):
         self, address: str, peer: str, token: SecretStr | None, *, tls: bool = False, tls_ca: Path | None = None
     ) -> None:
         self._peer = peer
-        self._authorization = [("authorization", f"Bearer {token.get_secret_value().strip()}")] if token else []
+        self._authorization = [("authorization", f"Bearer {token.get_secret_value()}")] if token else []
         options = [
             ("grpc.lb_policy_name", "round_robin"),
             ("grpc.max_receive_message_length", -1),

@@ -1,12 +1,12 @@
 """What a service gives to the runner."""
 
-import asyncio
 from collections.abc import Mapping
 from importlib.metadata import version
 from typing import TYPE_CHECKING, ClassVar
 
 from google.protobuf.descriptor import ServiceDescriptor
 
+from vasari.core.lazy import Lazy
 from vasari.core.rpc.guard import Guard, MeshGuard
 from vasari.core.rpc.settings import ServerSettings
 from vasari.v1 import info_pb2
@@ -28,7 +28,7 @@ class Service:
 
     def __init__(self, server: ServerSettings) -> None:
         self.server = server
-        self._starting: asyncio.Task[None] | None = None
+        self._running = Lazy(self._start)
 
     async def start(self) -> None:
         """Open databases and load models."""
@@ -63,17 +63,16 @@ class Service:
 
     @property
     def started(self) -> bool:
-        task = self._starting
-        return task is not None and task.done() and not task.cancelled() and task.exception() is None
+        return bool(self._running.loaded)
 
     async def ensure_started(self) -> None:
-        """Start once, at the first need, so that a command loads only the services that it calls."""
-        if self._starting is None:
-            self._starting = asyncio.create_task(self.start())
-        await asyncio.shield(self._starting)
+        """Start at the first need, so that a command loads only the services that it calls."""
+        await self._running.get()
 
     async def close(self) -> None:
-        if self.started:
+        if self._running.release():
             await self.stop()
-        elif self._starting:
-            self._starting.cancel()
+
+    async def _start(self) -> bool:
+        await self.start()
+        return True

@@ -3,9 +3,9 @@
 import ipaddress
 from typing import Annotated, Literal, Self
 
-from pydantic import BeforeValidator, Field, FilePath, SecretStr, model_validator
+from pydantic import BeforeValidator, Field, FilePath, model_validator
 
-from vasari.core.settings import Settings
+from vasari.core.settings import Settings, Token
 
 Address = Annotated[str, Field(pattern=r"^\S+:\d{1,5}$")]
 Port = Annotated[int, Field(ge=0, le=65535)]
@@ -21,7 +21,7 @@ def is_loopback(host: str) -> bool:
 class ChannelSettings(Settings):
     describer_address: Address = Field("127.0.0.1:50052", description="Where a separate describer listens.")
     answerer_address: Address = Field("127.0.0.1:50053", description="Where a separate answerer listens.")
-    mesh_token: SecretStr | None = Field(
+    mesh_token: Token | None = Field(
         None, min_length=16, description="Secret that separate services share. They need it to listen beyond loopback."
     )
     tls_ca: FilePath | None = Field(None, description="PEM certificates to trust. Turns TLS on for outgoing calls.")

@@ -80,18 +80,18 @@ class Answerer:
         if not passages or not (always_answer or _is_worth_reading(route, question, passages)):
             return Result([])
 
+        built = {
+            number: await self.extractor.build_index(passage.text)
+            for number, passage in enumerate(passages)
+            if not self.extractor.is_current(passage)
+        }
+        passages = [replace(passage, index=built.get(n, passage.index)) for n, passage in enumerate(passages)]
         if check := CHECKS.get(route.name):
             answers = await self._read_for_field(check, passages, fields, top_k, always_answer=always_answer)
         else:
             answers = await self._read(question, passages, top_k, always_answer=always_answer)
         if route.name == OFF_TOPIC and not always_answer:
             answers = [answer for answer in answers if mentions_all(answer.evidence, question)]
-        # The extractor keeps the indexes that it has just built, so this repeats no work.
-        built = {
-            number: await self.extractor.build_index(passage.text)
-            for number, passage in enumerate(passages)
-            if not self.extractor.is_current(passage)
-        }
         return Result(answers, built)
 
     async def _read_for_field(

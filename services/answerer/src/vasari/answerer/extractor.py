@@ -14,12 +14,14 @@ from vasari.answerer import selection
 from vasari.answerer.decoding import MAX_ANSWER_TOKENS, Candidate, best_distinct
 from vasari.answerer.encoder import Encoder
 from vasari.answerer.index import REVISION, Index, text_digest
-from vasari.answerer.limits import MAX_PASSAGES, MAX_QUESTION_CHARS, check_question, check_texts
+from vasari.answerer.limits import MAX_PASSAGES, check_texts
 from vasari.answerer.parity import load_reader
 from vasari.answerer.reader import Reader
-from vasari.answerer.sentences import Range, split_sentences, stripped
 from vasari.answerer.settings import PAPER_READER, AnswererSettings
 from vasari.core.errors import InvalidInput
+from vasari.core.lazy import Lazy
+from vasari.core.questions import MAX_QUESTION_CHARS, check_question
+from vasari.core.sentences import Range, split_sentences, stripped
 from vasari.inference.model import ModelInfo
 
 MAX_TOP_K = 20
@@ -55,8 +57,7 @@ class Extractor:
         self.reader = reader
         self.encoder = encoder
         self._settings = settings
-        self._paper_reader: Reader | None = None
-        self._paper_loading: asyncio.Task[Reader] | None = None
+        self._paper_reader = Lazy(lambda: load_reader(PAPER_READER, settings))
         self._indexes: LRUCache[bytes, bytes] = LRUCache(_INDEX_CACHE_BYTES, getsizeof=len)
         self._building: WeakValueDictionary[bytes, asyncio.Lock] = WeakValueDictionary()
 
@@ -82,19 +83,23 @@ class Extractor:
     def close(self) -> None:
         self.encoder.close()
         for reader in self._readers():
-            reader.batcher.close()
+            reader.close()
 
     async def extract(
         self, question: str, passages: Sequence[Passage], *, top_k: int = 1, always_answer: bool = False
     ) -> list[Span]:
-        """The best spans, best first; none when the passages hold no answer. An index only saves time."""
+        """The best spans, best first; none when the passages hold no answer."""
         if not 1 <= top_k <= MAX_TOP_K:
             raise InvalidInput(f"top_k is {top_k}; it must be from 1 to {MAX_TOP_K}.")
         check_question(question)
         check_texts([passage.text for passage in passages], self._settings.max_text_chars)
         question_ids = self.reader.windower.question_ids(question)
+        bar = None if always_answer else self._settings.min_score
         found = await asyncio.gather(
-            *(self._search(number, passage, question, question_ids, top_k) for number, passage in enumerate(passages))
+            *(
+                self._search(number, passage, question, question_ids, top_k, bar)
+                for number, passage in enumerate(passages)
+            )
         )
         best = sorted((span for spans in found for span in spans), key=attrgetter("score"), reverse=True)[:top_k]
         return [span for span in best if always_answer or span.score >= self._settings.min_score]
@@ -103,7 +108,7 @@ class Extractor:
         """The likeliest span of the whole text by the paper's DistilBERT, which never abstains."""
         check_question(question)
         check_texts([text], self._settings.max_text_chars)
-        reader = await self._load_paper_reader()
+        reader = await self._paper_reader.get()
         found = await reader.read(reader.windower.question_ids(question), text, [stripped(text, 0, len(text))], 1)
         if not found:
             return None
@@ -128,10 +133,12 @@ class Extractor:
         return Index.parse(passage.index, passage.text) is not None
 
     async def _search(
-        self, number: int, passage: Passage, question: str, question_ids: list[int], top_k: int
+        self, number: int, passage: Passage, question: str, question_ids: list[int], top_k: int, bar: float | None
     ) -> list[Span]:
         text = passage.text
-        if self._settings.read_everything or len(text) <= selection.SHORT_TEXT_CHARS:
+        # Any sentence of a paragraph may rule an answer out, so one that has no index is not worth skimming.
+        whole = selection.SHORT_TEXT_CHARS if passage.index else selection.WINDOW_CHARS
+        if self._settings.read_everything or len(text) <= whole:
             sentences = await asyncio.to_thread(split_sentences, text)
             rounds: Iterable[selection.Round] = [selection.Round([stripped(text, 0, len(text))])]
         else:
@@ -143,20 +150,14 @@ class Extractor:
         for reading in rounds:
             if reading.last_resort and best and best[0].score >= self._settings.min_score:
                 break
-            best = best_distinct([*best, *await self.reader.read(question_ids, text, reading.pieces, top_k)], top_k)
+            found = await self.reader.read(question_ids, text, reading.pieces, top_k, bar)
+            best = best_distinct([*best, *found], top_k)
             if len(best) == top_k and best[-1].score >= max(SURE_SCORE, self._settings.min_score):
                 break
         return [_span(number, text, candidate, candidate.score, sentences) for candidate in best]
 
-    async def _load_paper_reader(self) -> Reader:
-        """Callers share one load, which outlives any that give up and is tried again if it failed."""
-        if self._paper_loading is None or (self._paper_loading.done() and self._paper_loading.exception()):
-            self._paper_loading = asyncio.create_task(load_reader(PAPER_READER, self._settings))
-        self._paper_reader = await asyncio.shield(self._paper_loading)
-        return self._paper_reader
-
     def _readers(self) -> list[Reader]:
-        return [reader for reader in (self.reader, self._paper_reader) if reader]
+        return [reader for reader in (self.reader, self._paper_reader.loaded) if reader]
 
 
 def _span(number: int, text: str, found: Candidate, score: float, sentences: Sequence[Range]) -> Span:

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vasari.answerer.encoder import DIMENSIONS, SOURCE, Vectors
-from vasari.answerer.sentences import Range
 from vasari.answerer.terms import sentence_terms
+from vasari.core.sentences import Range
 
 # Raise the number when sentence splitting, terms or the layout change.
 REVISION = f"1-{SOURCE.revision[:12]}"

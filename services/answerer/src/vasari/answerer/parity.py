@@ -10,8 +10,8 @@ import numpy as np
 import structlog
 
 from vasari.answerer.reader import Reader
-from vasari.answerer.sentences import Range
 from vasari.answerer.settings import AnswererSettings
+from vasari.core.sentences import Range
 from vasari.inference.cache import cached_export
 from vasari.inference.hub import ModelSource
 from vasari.inference.model import Model
@@ -44,7 +44,7 @@ async def load_reader(name: str, settings: AnswererSettings) -> Reader:
     if agreement >= MIN_AGREEMENT:
         return reader
     log.warning("int8 disagrees with fp32 on this processor; using fp32", model=source.name, agreement=agreement)
-    reader.batcher.close()
+    reader.close()
     return await asyncio.to_thread(load, "fp32")
 
 
@@ -64,7 +64,7 @@ async def _agreement(*readers: Reader) -> float:
         answers = [await asyncio.gather(*(_answer(reader, *pair) for pair in asked)) for reader in readers]
     finally:
         for reader in readers:
-            reader.batcher.close()
+            reader.close()
     return sum(len(set(given)) == 1 for given in zip(*answers, strict=True)) / len(asked)
 
 

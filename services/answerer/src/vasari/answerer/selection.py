@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 
 from vasari.answerer.encoder import Vectors
 from vasari.answerer.index import Index
-from vasari.answerer.sentences import Range
 from vasari.answerer.terms import DEFINITION, kinds_asked, words
+from vasari.core.sentences import Range
 
 # There is too little to skip in a text this short.
 SHORT_TEXT_CHARS = 700
+# About what one window holds.
+WINDOW_CHARS = 1600
 
 _TERM_WEIGHT = 0.4
 _KIND_BONUS = 0.12
@@ -23,7 +25,6 @@ _ROUND_CHARS = 360
 # terms that the text holds adds room.
 _CHARS_PER_TERM = 180
 _VAGUE_TERMS = 2
-_WINDOW_CHARS = 1600
 _LAST_RESORT_CHARS = 4000
 # A remainder smaller than this share of a round is read with it.
 _SLACK = 0.6
@@ -46,7 +47,7 @@ def rounds(index: Index, question: str, question_vector: Vectors) -> Iterator[Ro
     places = index.places
     extra = _CHARS_PER_TERM * max(0, len(holders) - _VAGUE_TERMS)
 
-    if places[-1, 1] <= min(SHORT_TEXT_CHARS + 3 * extra, _WINDOW_CHARS):
+    if places[-1, 1] <= min(SHORT_TEXT_CHARS + 3 * extra, WINDOW_CHARS):
         yield Round(_pieces(places, ranked))
         return
     first = _within(_ROUND_CHARS + max(extra, _CHARS_PER_TERM), places, ranked)

@@ -7,7 +7,6 @@ from vasari.answerer.answerer import Answer, Answerer, Result
 from vasari.answerer.extractor import Passage, Span
 from vasari.answerer.settings import AnswererSettings
 from vasari.core.errors import InvalidInput
-from vasari.core.questions import MAX_QUESTION_LENGTH, check_question
 from vasari.core.rpc.service import Service
 from vasari.core.rpc.settings import ServerSettings
 from vasari.v1 import answerer_pb2 as pb
@@ -37,11 +36,10 @@ class AnswererService(Service):
     def info(self) -> info_pb2.ServiceInfo:
         return info_pb2.ServiceInfo(
             models=[info_pb2.ModelInfo(**asdict(model)) for model in self._extractor.models()],
-            limits={"question_characters": MAX_QUESTION_LENGTH, **self._extractor.limits()},
+            limits=self._extractor.limits(),
         )
 
     async def Answer(self, request: pb.AnswerRequest) -> pb.AnswerResponse:
-        check_question(request.question)
         result = await self._read(request, [Passage(passage.text, passage.index) for passage in request.passages])
         return pb.AnswerResponse(
             answers=[pb.Span(**vars(answer)) for answer in result.answers],

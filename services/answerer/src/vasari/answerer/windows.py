@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Regex, Tokenizer, normalizers
 
-from vasari.answerer.sentences import Range, stripped
 from vasari.core.errors import TooLarge
+from vasari.core.sentences import Range, stripped
 from vasari.inference.model import Tensors
 
 # Invisible characters that editors leave in text: soft hyphen, zero-width space, byte order mark.

@@ -43,4 +43,4 @@ def generation(generated: Generation) -> describer_pb2.Generation:
 
 def record(message: describer_pb2.Record) -> Record:
     fields = dict(sorted(message.fields.items()))
-    return Record(message.id, fields, message.text, message.text_credit, message.picture_url)
+    return Record(message.id, fields, message.text, message.text_credit, message.picture)

@@ -45,13 +45,15 @@ class _Flight:
 
 
 def _load(db: sa.Connection, digest: str) -> Generation | None:
-    columns = [column for column in generations.c if column.name != "digest"]
+    columns = [column for column in generations.c if column.name not in ("digest", "artwork")]
     row = db.execute(sa.select(*columns).where(generations.c.digest == digest)).mappings().first()
     return Generation(**row) if row else None
 
 
-def _save(db: sa.Connection, digest: str, generation: Generation) -> None:
-    db.execute(insert(generations).values(digest=digest, **asdict(generation)).on_conflict_do_nothing())
+def _save(db: sa.Connection, digest: str, artwork: int | None, generation: Generation) -> None:
+    db.execute(
+        insert(generations).values(digest=digest, artwork=artwork, **asdict(generation)).on_conflict_do_nothing()
+    )
 
 
 class Generations:
@@ -61,13 +63,13 @@ class Generations:
         self._writer = [generator.model, variant, settings.llm_max_tokens, settings.llm_vision]
         self._flights: dict[str, _Flight] = {}
 
-    async def stream(self, prompt: Prompt) -> AsyncGenerator[str | Generation, None]:
+    async def stream(self, prompt: Prompt, artwork: int | None = None) -> AsyncGenerator[str | Generation, None]:
         """Pieces of text, then the Generation. The work stops when the last listener leaves."""
         digest = self._digest(prompt)
         flight = self._flights.get(digest)
         if flight is None or flight.task.done():
             flight = self._flights[digest] = _Flight()
-            flight.task = asyncio.create_task(self._generate(digest, prompt, flight))
+            flight.task = asyncio.create_task(self._generate(digest, prompt, artwork, flight))
         queue: asyncio.Queue[str | None] = asyncio.Queue()
         if flight.pieces:
             queue.put_nowait("".join(flight.pieces))
@@ -87,7 +89,7 @@ class Generations:
         request = json.dumps([*self._writer, prompt.text, prompt.greedy, prompt.max_tokens])
         return hashlib.sha256(request.encode() + (prompt.picture or b"")).hexdigest()
 
-    async def _generate(self, digest: str, prompt: Prompt, flight: _Flight) -> Generation:
+    async def _generate(self, digest: str, prompt: Prompt, artwork: int | None, flight: _Flight) -> Generation:
         try:
             if stored := await self._database.read(_load, digest):
                 flight.tell(stored.text)
@@ -100,7 +102,7 @@ class Generations:
             generation = Generation(
                 part.text, part.model, prompt.text, datetime.now(UTC), part.saw_picture, part.truncated, [*part.dropped]
             )
-            await self._database.write(_save, digest, generation)
+            await self._database.write(_save, digest, artwork, generation)
             return generation
         finally:
             flight.tell(None)

@@ -15,3 +15,7 @@ class Record:
     picture: str = ""
     # Where it stands in its file, for reports.
     line: int = field(default=0, compare=False)
+
+
+def is_remote(picture: str) -> bool:
+    return picture.lower().startswith(("http://", "https://"))

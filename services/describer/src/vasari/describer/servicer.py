@@ -76,7 +76,10 @@ class Describer(Service):
 
     async def DeleteArtworks(self, request: pb.DeleteArtworksRequest) -> pb.DeleteArtworksResponse:
         _check_count(len(request.ids))
-        return pb.DeleteArtworksResponse(deleted=await self._database.write(ingest.delete, list(request.ids)))
+        deleted = await self._database.write(ingest.delete, list(request.ids))
+        for picture in await self._database.read(works.unused_pictures, [work.picture for work in deleted]):
+            await self._media.delete(picture)
+        return pb.DeleteArtworksResponse(deleted=[work.id for work in deleted])
 
     async def PutPicture(self, request: pb.PutPictureRequest) -> pb.PutPictureResponse:
         from vasari.core import pictures
@@ -105,14 +108,15 @@ class Describer(Service):
         )
 
     async def Describe(self, request: pb.DescribeRequest) -> AsyncGenerator[pb.DescribeResponse, None]:
+        work: Work | None
         if request.method == artwork_pb2.METHOD_UNSPECIFIED:
             work = await self._database.read(resolve.require, request.artwork)
             yield pb.DescribeResponse(artwork=convert.artwork(work, private=_is_curator()))
             prompt = await self._prompt_for(work) if self._sees_unreviewed() else None
         else:
-            prompt = await self._paper_prompt(request)
+            work, prompt = None, await self._paper_prompt(request)
         if prompt:
-            async with aclosing(self._generations.stream(prompt)) as parts:
+            async with aclosing(self._generations.stream(prompt, work.key if work else None)) as parts:
                 async for part in parts:
                     if isinstance(part, Generation):
                         yield pb.DescribeResponse(generation=convert.generation(part))

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from vasari.core.context import current_call
 from vasari.core.errors import DeadlineExceeded, Misconfigured
+from vasari.core.lazy import Lazy
 from vasari.describer.generators.base import Finished, Generator, Prompt
 from vasari.describer.generators.settings import GeneratorSettings
 from vasari.inference.vision_card import MODEL_NAME
@@ -18,8 +19,7 @@ class DeferredGenerator:
         self.model = settings.llm_model or MODEL_NAME
         self.embedded = settings.llm_url is None
         self._settings = settings
-        self._build = build
-        self._loading: asyncio.Task[Generator] | None = None
+        self._generator = Lazy(lambda: asyncio.to_thread(build, settings))
 
     async def stream(self, prompt: Prompt) -> AsyncGenerator[str | Finished, None]:
         if self._settings.llm_vision == "off":
@@ -43,16 +43,12 @@ class DeferredGenerator:
                     return
 
     async def close(self) -> None:
-        loading, self._loading = self._loading, None
-        if loading and not loading.cancel() and not loading.exception():
-            await loading.result().close()
+        if generator := self._generator.release():
+            await generator.close()
 
     async def _loaded(self) -> Generator:
-        """One load serves all callers and outlives any of them. A failed one is tried again by the next call."""
-        if self._loading is None or (self._loading.done() and self._loading.exception()):
-            self._loading = asyncio.create_task(asyncio.to_thread(self._build, self._settings))
         try:
-            return await asyncio.shield(self._loading)
+            return await self._generator.get()
         except ModuleNotFoundError as error:
             raise Misconfigured(f"Generating text needs {error.name}. Run: pip install 'vasari[all]'") from error
 

@@ -7,6 +7,7 @@ from contextlib import aclosing
 from vasari.core.errors import Unavailable
 from vasari.core.pictures import read_picture
 from vasari.describer.generators.base import Finished, Prompt
+from vasari.describer.generators.factless import without_facts
 from vasari.describer.generators.loops import until_loop
 from vasari.describer.generators.settings import GeneratorSettings
 from vasari.inference.vision_loading import load_vision_model
@@ -32,13 +33,13 @@ class EmbeddedGenerator:
                 written += 1
                 yield piece
 
-        async with aclosing(counted() if prompt.greedy else until_loop(counted())) as pieces:
+        async with aclosing(counted() if prompt.greedy else without_facts(until_loop(counted()))) as pieces:
             async for piece in pieces:
                 if piece := piece if text else piece.lstrip():
                     text += piece
                     yield piece
         if not text:
-            message = f"The embedded model wrote nothing within its budget of {limit:,} tokens. Reword the prompt."
+            message = f"The embedded model wrote nothing that it can know within its budget of {limit:,} tokens."
             raise Unavailable(message, reason="LLM_EMPTY")
         yield Finished(
             text.strip(), self.model, context.tokens, written, saw_picture=bool(picture), truncated=written == limit

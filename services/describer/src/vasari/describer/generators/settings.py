@@ -2,8 +2,9 @@
 
 from typing import Literal, Self
 
-from pydantic import AnyHttpUrl, Field, SecretStr, field_validator, model_validator
+from pydantic import AnyHttpUrl, Field, field_validator, model_validator
 
+from vasari.core.settings import Token
 from vasari.inference.settings import VisionSettings
 
 TokenLimitName = Literal["max_tokens", "max_completion_tokens"]
@@ -16,9 +17,7 @@ class GeneratorSettings(VisionSettings):
         "Without it the embedded model writes.",
     )
     llm_model: str | None = Field(default=None, description="Name of the model on that server.")
-    llm_api_key: SecretStr | None = Field(
-        default=None, description="Key for that server. OPENAI_API_KEY is never read."
-    )
+    llm_api_key: Token | None = Field(default=None, description="Key for that server. OPENAI_API_KEY is never read.")
     llm_max_tokens: int = Field(default=400, ge=1, description="Most tokens that one reply may have.")
     llm_token_limit_name: TokenLimitName | None = Field(
         default=None, description="Name under which the token limit is sent. By default it is learnt from the server."
@@ -39,14 +38,6 @@ class GeneratorSettings(VisionSettings):
         if url and (url.query or (url.path or "").rstrip("/").endswith("/completions")):
             raise ValueError("give the base address, which usually ends in /v1")
         return url
-
-    @field_validator("llm_api_key")
-    @classmethod
-    def _fits_a_header(cls, key: SecretStr | None) -> SecretStr | None:
-        text = key.get_secret_value().strip() if key else ""
-        if not (text.isascii() and text.isprintable()):
-            raise ValueError("a key has only printable ASCII characters; copy it again")
-        return SecretStr(text) if text else None
 
     @model_validator(mode="after")
     def _names_both_server_and_model(self) -> Self:

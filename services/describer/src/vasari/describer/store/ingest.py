@@ -5,19 +5,21 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 import sqlalchemy as sa
+from rapidfuzz import fuzz
 from sqlalchemy.dialects.sqlite import insert
 
 from vasari.core.text import fold
 from vasari.describer.record import Record
 from vasari.describer.store import lookup, works
-from vasari.describer.store.schema import artworks, sheets, unanswered
+from vasari.describer.store.schema import artworks, generations, sheets, unanswered
 from vasari.describer.store.works import APPROVED, SUPERSEDED, Work
 
 MAX_RECORDS = 1000
 MAX_ID_LENGTH = 500
 MAX_TEXT_LENGTH = 1_000_000
 MAX_FIELDS_LENGTH = 1_000_000
-_IDENTIFYING = ("title", "accession_number")
+_ALIKE = 60
+_COLUMNS = [column.name for column in artworks.c]
 
 
 @dataclass
@@ -42,19 +44,30 @@ def _fault(record: Record) -> str | None:
 
 
 def _clash(stored: Work | None, record: Record) -> str | None:
-    """Two catalogues may number their works alike. A new title with a new accession number is another work."""
-    pairs = [(stored.fields.get(name), record.fields.get(name)) for name in _IDENTIFYING] if stored else []
-    if stored and all(old and new and fold(old) != fold(new) for old, new in pairs):
-        return f"the id {record.id} belongs to another work, “{stored.title}”; import this file with --id-prefix"
-    return None
+    """Two catalogues may number their works alike, and an update must not blend two works."""
+
+    def likeness(name: str) -> float | None:
+        old, new = stored.fields.get(name) if stored else None, record.fields.get(name)
+        return fuzz.token_set_ratio(fold(old), fold(new)) if old and new else None
+
+    title, accession, maker = map(likeness, ("title", "accession_number", "maker"))
+    if stored is None or title is None or title >= _ALIKE or accession == 100:
+        return None
+    if accession is None and (maker is None or maker >= _ALIKE):
+        return None
+    return (
+        f"the id {record.id} belongs to another work, “{stored.title}”; "
+        "import this file with --id-prefix, or delete that work first"
+    )
 
 
 def _merged(stored: Work, record: Record, columns: Collection[str]) -> Work:
     """What the file says nothing about is kept, so that a work can be put together from several files."""
     kept = {name: value for name, value in stored.fields.items() if name not in columns}
     work = replace(stored, fields={name: value for name, value in (kept | record.fields).items() if value})
-    if record.picture or "picture" in columns:
-        work = replace(work, picture_url=record.picture)
+    if (record.picture or "picture" in columns) and record.picture != stored.picture_source:
+        # A picture that was stored for the old address is no longer this work's.
+        work = replace(work, picture_source=record.picture, picture=None if stored.picture_source else stored.picture)
     if record.text or "text" in columns:
         work = replace(work, text=record.text, credit=record.text_credit if record.text else "")
     return work
@@ -96,11 +109,8 @@ def put(db: sa.Connection, records: Sequence[Record], columns: Collection[str] =
 
     upsert = insert(artworks)
     db.execute(
-        upsert.on_conflict_do_update(["key"], set_={name: upsert.excluded[name] for name in ("fields", "picture_url")}),
-        [
-            {"key": work.key, "id": work.id, "fields": work.fields, "picture_url": work.picture_url}
-            for work in changed.values()
-        ],
+        upsert.on_conflict_do_update(["key"], set_=dict(upsert.excluded)),
+        [{name: getattr(work, name) for name in _COLUMNS} for work in changed.values()],
     )
     texts = {work.id: (work.text, work.credit) for work in stored.values()}
     _save_sheets(db, [work for work in changed.values() if (work.text, work.credit) != texts.get(work.id)])
@@ -108,10 +118,10 @@ def put(db: sa.Connection, records: Sequence[Record], columns: Collection[str] =
     return outcome
 
 
-def delete(db: sa.Connection, ids: Sequence[str]) -> list[str]:
+def delete(db: sa.Connection, ids: Sequence[str]) -> list[Work]:
     found = works.by_ids(db, ids)
     keys = [work.key for work in found.values()]
     lookup.forget(db, keys)
-    for column in (sheets.c.artwork, unanswered.c.artwork, artworks.c.key):
+    for column in (sheets.c.artwork, unanswered.c.artwork, generations.c.artwork, artworks.c.key):
         db.execute(sa.delete(column.table).where(column.in_(keys)))
-    return list(found)
+    return list(found.values())

@@ -15,8 +15,8 @@ artworks = sa.Table(
     sa.Column("key", sa.Integer, primary_key=True),
     sa.Column("id", sa.Text, nullable=False, unique=True),
     sa.Column("fields", sa.JSON, nullable=False),
-    sa.Column("picture_url", sa.Text, nullable=False),
-    sa.Column("picture", sa.Text),  # a key in the media store
+    sa.Column("picture_source", sa.Text, nullable=False),
+    sa.Column("picture", sa.Text, index=True),  # a key in the media store
 )
 
 sheets = sa.Table(
@@ -59,6 +59,7 @@ generations = sa.Table(
     "generations",
     metadata,
     sa.Column("digest", sa.Text, primary_key=True),
+    sa.Column("artwork", sa.Integer, index=True),
     sa.Column("text", sa.Text, nullable=False),
     sa.Column("model", sa.Text, nullable=False),
     sa.Column("prompt", sa.Text, nullable=False),

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from vasari.core.errors import NotFound
 from vasari.core.fields import PUBLIC_FIELDS
+from vasari.describer.record import is_remote
 from vasari.describer.store.schema import artworks, sheets
 
 APPROVED = "approved"
@@ -21,7 +22,7 @@ class Work:
     key: int
     id: str
     fields: dict[str, str]
-    picture_url: str = ""
+    picture_source: str = ""
     picture: str | None = None
     version: int = 0
     text: str = ""
@@ -31,6 +32,10 @@ class Work:
     @property
     def title(self) -> str:
         return self.fields.get("title", "")
+
+    @property
+    def picture_url(self) -> str:
+        return self.picture_source if is_remote(self.picture_source) else ""
 
     @property
     def public_fields(self) -> dict[str, str]:
@@ -46,7 +51,7 @@ _BY_KEY = _WORKS.where(artworks.c.key.in_(sa.bindparam("values", expanding=True)
 
 def _work(row: sa.Row[Any]) -> Work:
     sheet = (row.version, row.text, row.credit, row.sentence_index or b"") if row.version else ()
-    return Work(row.key, row.id, row.fields, row.picture_url, row.picture, *sheet)
+    return Work(row.key, row.id, row.fields, row.picture_source, row.picture, *sheet)
 
 
 def by_ids(db: sa.Connection, ids: Iterable[str]) -> dict[str, Work]:
@@ -72,3 +77,8 @@ def after(db: sa.Connection, key: int, limit: int) -> list[Work]:
 
 def set_picture(db: sa.Connection, artwork_id: str, picture: str) -> None:
     db.execute(artworks.update().where(artworks.c.key == by_id(db, artwork_id).key).values(picture=picture))
+
+
+def unused_pictures(db: sa.Connection, pictures: Iterable[str | None]) -> set[str]:
+    named = set(filter(None, pictures))
+    return named - set(db.scalars(sa.select(artworks.c.picture).where(artworks.c.picture.in_(named))))

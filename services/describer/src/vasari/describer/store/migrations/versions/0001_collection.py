@@ -13,8 +13,8 @@ def upgrade() -> None:
         sa.Column("key", sa.Integer, primary_key=True),
         sa.Column("id", sa.Text, nullable=False, unique=True),
         sa.Column("fields", sa.JSON, nullable=False),
-        sa.Column("picture_url", sa.Text, nullable=False),
-        sa.Column("picture", sa.Text),
+        sa.Column("picture_source", sa.Text, nullable=False),
+        sa.Column("picture", sa.Text, index=True),
     )
     op.create_table(
         "sheets",
@@ -45,6 +45,7 @@ def upgrade() -> None:
     op.create_table(
         "generations",
         sa.Column("digest", sa.Text, primary_key=True),
+        sa.Column("artwork", sa.Integer, index=True),
         sa.Column("text", sa.Text, nullable=False),
         sa.Column("model", sa.Text, nullable=False),
         sa.Column("prompt", sa.Text, nullable=False),

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vasari.answerer.sentences import MAX_SENTENCE_CHARS, split_sentences
+from vasari.core.sentences import MAX_SENTENCE_CHARS, split_sentences
 
 
 def sentences(text):
