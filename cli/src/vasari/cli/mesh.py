@@ -11,6 +11,7 @@ from vasari.core.rpc.service import Service
 from vasari.core.rpc.settings import ChannelSettings, ServerSettings
 from vasari.core.settings import Token
 from vasari.v1.answerer_pb2_grpc import AnswererServiceStub
+from vasari.v1.curation_pb2_grpc import CurationServiceStub
 from vasari.v1.describer_pb2_grpc import DescriberServiceStub
 from vasari.v1.gateway_pb2_grpc import GatewayServiceStub
 from vasari.v1.info_pb2_grpc import InfoServiceStub
@@ -38,6 +39,7 @@ class Api:
         stubs = channel.for_stubs
         self.gateway, self.info = GatewayServiceStub(stubs), InfoServiceStub(stubs)
         self.describer, self.answerer = DescriberServiceStub(stubs), AnswererServiceStub(stubs)
+        self.curation = CurationServiceStub(stubs)
 
 
 def _build(name: ServiceName, settings: ServerSettings, channels: dict[ServiceName, Channel]) -> Service:

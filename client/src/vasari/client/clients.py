@@ -8,6 +8,7 @@ import grpc
 
 from vasari.v1.answerer_pb2_grpc import AnswererServiceStub
 from vasari.v1.artwork_pb2 import METHOD_UNSPECIFIED, Method
+from vasari.v1.curation_pb2_grpc import CurationServiceStub
 from vasari.v1.describer_pb2_grpc import DescriberServiceStub
 from vasari.v1.gateway_pb2 import AskRequest, AskResponse
 from vasari.v1.gateway_pb2_grpc import GatewayServiceStub
@@ -45,6 +46,7 @@ class Client:
         channel = cast("grpc.Channel", self._channel)
         self.gateway, self.info = GatewayServiceStub(channel), InfoServiceStub(channel)
         self.describer, self.answerer = DescriberServiceStub(channel), AnswererServiceStub(channel)
+        self.curation = CurationServiceStub(channel)
 
     def ask(
         self, artwork: str, question: str, *, method: Method.ValueType = METHOD_UNSPECIFIED, always_answer: bool = False
@@ -72,6 +74,7 @@ class AsyncClient:
         channel = cast("grpc.aio.Channel", self._channel)
         self.gateway, self.info = GatewayServiceStub(channel), InfoServiceStub(channel)
         self.describer, self.answerer = DescriberServiceStub(channel), AnswererServiceStub(channel)
+        self.curation = CurationServiceStub(channel)
 
     async def ask(
         self, artwork: str, question: str, *, method: Method.ValueType = METHOD_UNSPECIFIED, always_answer: bool = False

@@ -19,7 +19,7 @@ from vasari.gateway import keys
 from vasari.gateway.ask import Asker
 from vasari.gateway.guard import KeyGuard
 from vasari.gateway.settings import GatewaySettings
-from vasari.v1 import access_pb2, answerer_pb2, describer_pb2, info_pb2, info_pb2_grpc
+from vasari.v1 import access_pb2, answerer_pb2, curation_pb2, describer_pb2, info_pb2, info_pb2_grpc
 from vasari.v1 import gateway_pb2 as pb
 
 if TYPE_CHECKING:
@@ -55,8 +55,10 @@ class Gateway(Service):
         super().__init__(server)
         self._settings = GatewaySettings.load()
         self._asker = Asker(describer, answerer)
+        self._services = {"describer": describer, "answerer": answerer}
         self._behind: dict[ServiceDescriptor, Channel] = {
             describer_pb2.DESCRIPTOR.services_by_name["DescriberService"]: describer,
+            curation_pb2.DESCRIPTOR.services_by_name["CurationService"]: describer,
             answerer_pb2.DESCRIPTOR.services_by_name["AnswererService"]: answerer,
         }
 
@@ -94,11 +96,11 @@ class Gateway(Service):
 
     async def GetInfo(self, request: info_pb2.GetInfoRequest) -> info_pb2.GetInfoResponse:
         response = await super().GetInfo(request)
-        for descriptor, channel in self._behind.items():
+        for name, channel in self._services.items():
             try:
                 response.MergeFrom(await info_pb2_grpc.InfoServiceStub(channel.for_stubs).GetInfo(request))
             except Unavailable:
-                response.services.add(name=descriptor.name.removesuffix("Service").lower(), ready=False)
+                response.services.add(name=name, ready=False)
         return response
 
     async def Ask(self, request: pb.AskRequest) -> pb.AskResponse:

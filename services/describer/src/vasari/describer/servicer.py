@@ -1,8 +1,10 @@
 """The describer's calls."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing
+
+from google.protobuf.descriptor import ServiceDescriptor
 
 from vasari.core.context import Role, current_call
 from vasari.core.database import Database
@@ -17,6 +19,7 @@ from vasari.describer import convert
 from vasari.describer.generation import Generation, Generations
 from vasari.describer.generators import GeneratorSettings, Prompt, make_generator
 from vasari.describer.generators.prompts import general_prompt, question_prompt
+from vasari.describer.guide import Guide
 from vasari.describer.settings import DescriberSettings
 from vasari.describer.store import indexes, ingest, resolve, schema, search, unanswered, works
 from vasari.describer.store.works import Work
@@ -44,16 +47,22 @@ class Describer(Service):
         super().__init__(server)
         self._settings, self._generator_settings = DescriberSettings.load(), GeneratorSettings.load()
         self._generator = make_generator(self._generator_settings)
+        self._guide = Guide()
         self._answerer = answerer_pb2_grpc.AnswererServiceStub(answerer.for_stubs)
 
     async def start(self) -> None:
         self._database = await Database.open(self.name, schema.MIGRATIONS, self._settings)
         self._media = MediaStore(self._settings)
+        self._guide.start(self._database, self._media)
         self._generations = Generations(self._database, self._generator, self._generator_settings)
 
     async def stop(self) -> None:
+        self._guide.stop()
         await self._generator.close()
         await self._database.close()
+
+    def servicers(self) -> Mapping[ServiceDescriptor, object]:
+        return {**super().servicers(), Guide.descriptor: self._guide}
 
     async def readiness(self) -> dict[str, bool]:
         return {self.descriptor.full_name: await self._database.is_ready()}
