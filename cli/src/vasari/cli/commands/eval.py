@@ -1,41 +1,58 @@
-from itertools import count
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from vasari.answerer import evaluation
-from vasari.cli.batch import patiently
-from vasari.cli.mesh import connect
-from vasari.cli.options import AlwaysAnswer, Server, blocking, new_app
-from vasari.cli.output import progress, show_json
-from vasari.v1.answerer_pb2 import AnswerRequest, Passage
+from vasari.answerer.evaluation.art import Kind
+from vasari.cli.evaluating.answers import AnswersRun
+from vasari.cli.evaluating.running import results_file
+from vasari.cli.options import AlwaysAnswer, Method, MethodOption, Server, blocking, new_app
+from vasari.cli.output import show_json
 
-app = new_app()
+
+class _AnswersByDefault(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        named = not args or args[0] in (*self.commands, *ctx.help_option_names)
+        return super().parse_args(ctx, args if named else ["answers", *args])
+
+
+app = new_app(cls=_AnswersByDefault, no_args_is_help=True)
+
+Catalogue = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Import the works from this file into a temporary collection.")
+]
+Results = Annotated[Path | None, typer.Option(metavar="FILE", help="Write each example's result here, as JSON Lines.")]
+Sample = Annotated[int | None, typer.Option(min=1, help="Score this many examples, drawn by --seed.")]
+Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same report.")]
+
+
+@app.callback()
+def evaluate() -> None:
+    """Score answers or descriptions against references. `vasari eval FILE` scores answers."""
 
 
 @app.command()
 @blocking
-async def evaluate(
-    file: Annotated[Path, typer.Argument(help="A SQuAD v1.1 or v2.0 file.")],
-    sample: Annotated[int | None, typer.Option(min=1, help="Score this many questions, drawn by --seed.")] = None,
-    seed: int = 0,
-    join: Annotated[int, typer.Option(min=1, help="Join this many paragraphs into each context.")] = 1,
+async def answers(
+    file: Annotated[Path, typer.Argument(help="Questions with their answers: SQuAD, Artpedia or AQUA.")],
+    catalogue: Catalogue = None,
+    method: MethodOption = Method.DEFAULT,
     always_answer: AlwaysAnswer = False,
+    kind: Annotated[Kind | None, typer.Option(help="Keep one kind of question.")] = None,
+    unseen: Annotated[
+        bool, typer.Option("--unseen", help="Keep the AQUA paintings that training did not see.")
+    ] = False,
+    swap: Annotated[bool, typer.Option("--swap", help="Ask each question of another work.")] = False,
+    join: Annotated[int, typer.Option(min=1, help="Join this many SQuAD paragraphs into each context.")] = 1,
+    sample: Sample = None,
+    seed: Seed = 0,
+    results: Results = None,
     server: Server = None,
 ) -> None:
-    """Report exact match and F1, as JSON."""
-    examples = evaluation.read_squad(file, join=join)
-    examples = evaluation.sample(examples, sample, seed) if sample else examples
-
-    async def answer(question: str, context: str) -> str | None:
-        request = AnswerRequest(question=question, passages=[Passage(text=context)], always_answer=always_answer)
-        spans = (await patiently(lambda: api.answerer.Answer(request))).answers
-        return spans[0].text if spans else None
-
-    async with connect(server) as api:
-        with progress("Answering") as advance:
-            done = count(1)
-            report = await evaluation.evaluate(examples, answer, on_result=lambda _: advance(next(done), len(examples)))
-    scores = {name: round(getattr(report, name), 2) for name in ("exact_match", "f1", "answered")}
-    show_json({"questions": len(examples), **scores})
+    """Report exact match, F1, the share answered and the share right, as JSON."""
+    if catalogue and server:
+        raise typer.BadParameter("--catalogue runs on this machine, so leave out --server.")
+    run = AnswersRun(method, always_answer, sample, seed, kind, unseen, swap, join)
+    with results_file(results, file, catalogue) as write:
+        show_json(await run.report(file, catalogue, server, write))

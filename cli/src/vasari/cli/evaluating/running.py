@@ -1,0 +1,71 @@
+"""Runs examples, writes each result as it comes, and says what made them."""
+
+import json
+import os
+from collections.abc import Awaitable, Callable, Iterator, Sequence
+from contextlib import aclosing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from vasari.cli.batch import Line, patiently
+from vasari.cli.mesh import Api
+from vasari.cli.output import as_dict, progress
+from vasari.core.errors import Forbidden, InvalidInput, Misconfigured, Unauthenticated, VasariError
+from vasari.core.evaluation import Item, Outcome, file_hash, in_order, versions
+from vasari.v1.info_pb2 import GetInfoRequest
+
+# Each generation has a deadline, which a long queue for the model would use up.
+GENERATING_AT_ONCE, READING_AT_ONCE = 2, 16
+
+
+@contextmanager
+def results_file(path: Path | None, *inputs: Path | None) -> Iterator[Callable[[Line], None]]:
+    if path and path.exists() and any(path.samefile(file) for file in inputs if file and file.exists()):
+        raise InvalidInput(f"{path} is an input of this run. Give --results another name.")
+    try:
+        file = (path or Path(os.devnull)).open("w", encoding="utf-8")
+    except OSError as error:
+        raise InvalidInput(f"Cannot write {path}: {error.strerror}.") from error
+    with file:
+        yield lambda line: print(json.dumps(line), file=file, flush=True)
+
+
+async def run_all(
+    items: Sequence[Item],
+    handle: Callable[[Item], Awaitable[Outcome]],
+    failed: Callable[[Item, str], Outcome],
+    concurrency: int,
+    on_outcome: Callable[[Outcome], None] = lambda outcome: None,
+) -> list[Outcome]:
+    """An item's fault becomes its outcome, unless every other item would meet it too."""
+
+    async def attempt(item: Item) -> Outcome:
+        try:
+            return await patiently(lambda: handle(item))
+        except (Unauthenticated, Forbidden, Misconfigured):
+            raise
+        except VasariError as error:
+            return failed(item, str(error))
+
+    outcomes = []
+    with progress("Evaluating") as advance:
+        async with aclosing(in_order(items, attempt, concurrency)) as stream:
+            async for outcome in stream:
+                outcomes.append(outcome)
+                on_outcome(outcome)
+                advance(len(outcomes), len(items))
+    return outcomes
+
+
+async def provenance(api: Api | None, **files: Path | None) -> dict[str, Any]:
+    services = (await api.info.GetInfo(GetInfoRequest())).services if api else ()
+    return {
+        "data": {
+            role: {"name": path.name, "sha256": file_hash(path) if path.is_file() else None}
+            for role, path in files.items()
+            if path
+        },
+        "models": [{"service": service.name, **as_dict(model)} for service in services for model in service.models],
+        "limits": {name: limit for service in services for name, limit in sorted(service.limits.items())},
+        "versions": versions() | {service.name: service.version for service in services if service.version},
+    }
