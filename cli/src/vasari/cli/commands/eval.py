@@ -6,6 +6,7 @@ from typer.core import TyperGroup
 
 from vasari.answerer.evaluation.art import Kind
 from vasari.cli.evaluating.answers import AnswersRun
+from vasari.cli.evaluating.descriptions import DescriptionsRun
 from vasari.cli.evaluating.running import results_file
 from vasari.cli.options import AlwaysAnswer, Method, MethodOption, Server, blocking, new_app
 from vasari.cli.output import show_json
@@ -25,6 +26,11 @@ Catalogue = Annotated[
 Results = Annotated[Path | None, typer.Option(metavar="FILE", help="Write each example's result here, as JSON Lines.")]
 Sample = Annotated[int | None, typer.Option(min=1, help="Score this many examples, drawn by --seed.")]
 Seed = Annotated[int, typer.Option(min=0, help="The same seed gives the same report.")]
+
+
+def _check_place(catalogue: Path | None, server: str | None) -> None:
+    if catalogue and server:
+        raise typer.BadParameter("--catalogue runs on this machine, so leave out --server.")
 
 
 @app.callback()
@@ -51,8 +57,39 @@ async def answers(
     server: Server = None,
 ) -> None:
     """Report exact match, F1, the share answered and the share right, as JSON."""
-    if catalogue and server:
-        raise typer.BadParameter("--catalogue runs on this machine, so leave out --server.")
+    _check_place(catalogue, server)
     run = AnswersRun(method, always_answer, sample, seed, kind, unseen, swap, join)
     with results_file(results, file, catalogue) as write:
         show_json(await run.report(file, catalogue, server, write))
+
+
+@app.command()
+@blocking
+async def descriptions(
+    file: Annotated[Path, typer.Argument(help="References: Artpedia, or a table of `item` and `description`.")],
+    candidates: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Score this table of `item` and `description`; generate none.")
+    ] = None,
+    catalogue: Catalogue = None,
+    method: MethodOption = Method.DEFAULT,
+    question: Annotated[str, typer.Option(help="The question for --method paper-question.")] = "",
+    pretokenised: Annotated[bool, typer.Option("--pretokenised", help="Split texts at white space only.")] = False,
+    sample: Sample = None,
+    seed: Seed = 0,
+    results: Results = None,
+    server: Server = None,
+) -> None:
+    """Report BLEU-1 to 4, ROUGE-L, CIDEr and TF-IDF cosine, as JSON."""
+    _check_place(catalogue, server)
+    if candidates and (catalogue or method is not Method.DEFAULT):
+        raise typer.BadParameter("--candidates generates nothing, so leave out --catalogue and --method.")
+    if bool(question) != (method is Method.PAPER_QUESTION):
+        raise typer.BadParameter("--question and --method paper-question go together.")
+    run = DescriptionsRun(method, question, sample, seed, pretokenised)
+    with results_file(results, file, candidates, catalogue) as write:
+        report = (
+            run.on_candidates(file, candidates, write)
+            if candidates
+            else run.on_generated(file, catalogue, server, write)
+        )
+        show_json(await report)

@@ -13,11 +13,11 @@ from vasari.answerer.evaluation.summary import FIGURES, Outcome, summarise
 from vasari.cli.answers import answer_as_dict
 from vasari.cli.batch import Line
 from vasari.cli.evaluating.collection import copied, find_works, imported
-from vasari.cli.evaluating.running import GENERATING_AT_ONCE, READING_AT_ONCE, provenance, run_all
+from vasari.cli.evaluating.running import GENERATING_AT_ONCE, READING_AT_ONCE, count_errors, provenance, run_all
 from vasari.cli.mesh import Api, connect
 from vasari.cli.options import Method
 from vasari.cli.output import tell
-from vasari.core.errors import InvalidInput, NotFound, Unavailable
+from vasari.core.errors import InvalidInput, NotFound
 from vasari.v1.answerer_pb2 import AnswerRequest, Passage
 from vasari.v1.artwork_pb2 import Artwork
 from vasari.v1.gateway_pb2 import AskRequest
@@ -128,12 +128,8 @@ class AnswersRun:
             READING_AT_ONCE if self.method is Method.DEFAULT else GENERATING_AT_ONCE,
             lambda outcome: write(_line(outcome)),
         )
-        errors = [outcome.error for outcome in outcomes if outcome.error]
-        if len(errors) == len(outcomes):
-            raise Unavailable(f"Every question failed. The first: {errors[0]}")
-        if errors:
-            tell(f"{len(errors)} of the questions failed. The first: {errors[0]}")
+        errors = count_errors([outcome.error for outcome in outcomes])
         # With --swap, a failure would pass for a refusal, which is the good result.
         counted = [outcome for outcome in outcomes if not (self.swap and outcome.error)]
         figures = summarise(counted, self.seed, ("answered",) if self.swap else FIGURES)
-        return figures | {"errors": len(errors), "options": asdict(self)}
+        return figures | {"errors": errors, "options": asdict(self)}

@@ -9,7 +9,7 @@ from typing import Any
 
 from vasari.cli.batch import Line, patiently
 from vasari.cli.mesh import Api
-from vasari.cli.output import as_dict, progress
+from vasari.cli.output import as_dict, progress, tell
 from vasari.core.errors import Forbidden, InvalidInput, Misconfigured, Unauthenticated, VasariError
 from vasari.core.evaluation import Item, Outcome, file_hash, in_order, versions
 from vasari.v1.info_pb2 import GetInfoRequest
@@ -20,8 +20,12 @@ GENERATING_AT_ONCE, READING_AT_ONCE = 2, 16
 
 @contextmanager
 def results_file(path: Path | None, *inputs: Path | None) -> Iterator[Callable[[Line], None]]:
-    if path and path.exists() and any(path.samefile(file) for file in inputs if file and file.exists()):
-        raise InvalidInput(f"{path} is an input of this run. Give --results another name.")
+    """Yields a function that writes one line, after checking the run's inputs."""
+    for given in filter(None, inputs):
+        if given.is_fifo():
+            raise InvalidInput(f"{given} is a pipe, and the report needs its hash too. Save it as a file.")
+        if path and path.exists() and given.exists() and path.samefile(given):
+            raise InvalidInput(f"{path} is an input of this run. Give --results another name.")
     try:
         file = (path or Path(os.devnull)).open("w", encoding="utf-8")
     except OSError as error:
@@ -55,6 +59,16 @@ async def run_all(
                 on_outcome(outcome)
                 advance(len(outcomes), len(items))
     return outcomes
+
+
+def count_errors(errors: Sequence[str | None]) -> int:
+    """Takes each example's error, if any. A run in which all failed has nothing to report."""
+    found = [error for error in errors if error]
+    if len(found) == len(errors):
+        raise VasariError(f"Every example failed. The first: {found[0]}")
+    if found:
+        tell(f"{len(found)} of the examples failed. The first: {found[0]}")
+    return len(found)
 
 
 async def provenance(api: Api | None, **files: Path | None) -> dict[str, Any]:

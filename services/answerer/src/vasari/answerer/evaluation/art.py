@@ -59,7 +59,7 @@ def swap(examples: Sequence[Example], known: Sequence[Example], sheets: Mapping[
     """
     works = sorted(sheets)
     texts = {work: f" {normalise(text)} " for work, text in sheets.items()}
-    golds = defaultdict(list)
+    golds: dict[tuple[str, str], list[str]] = defaultdict(list)
     for example in known:
         golds[example.work, normalise(example.question)] += example.answers
 

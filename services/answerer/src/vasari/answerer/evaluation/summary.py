@@ -43,7 +43,7 @@ def summarise(outcomes: Sequence[Outcome], seed: int, names: Sequence[str] = FIG
 def _percentages(totals: Floats) -> Floats:
     questions, exact, f1, answered, right = totals
     of_answered = right / answered if answered else np.nan
-    return 100 * np.array([exact / questions, f1 / questions, answered / questions, of_answered])
+    return np.array([100 * share for share in (exact / questions, f1 / questions, answered / questions, of_answered)])
 
 
 def _figures(outcomes: Sequence[Outcome], seed: int, names: Sequence[str]) -> dict[str, Any]:
