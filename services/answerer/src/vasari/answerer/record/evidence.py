@@ -103,6 +103,7 @@ class Check:
 
 _MAKER = Check("Who painted this painting?", _names_the_maker)
 _DATE = Check("When was this painting painted?", _gives_the_date)
+_PLACE = Check("Where was the painting painted?", _gives_the_place)
 CHECKS = {
     "maker": _MAKER,
     "maker_and_date": _MAKER,
@@ -111,5 +112,6 @@ CHECKS = {
     "medium": Check("What materials is the painting made of?", _gives_the_medium),
     "dimensions": Check("What are the dimensions of the painting?", _gives_the_size),
     "location": Check("Where is the painting kept?", _gives_the_location),
-    "place": Check("Where was the painting painted?", _gives_the_place),
+    "place": _PLACE,
+    "origin": _PLACE,
 }

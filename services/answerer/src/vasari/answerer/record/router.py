@@ -9,8 +9,17 @@ from typing import Self
 from cachetools import LRUCache
 
 from vasari.answerer.encoder import Encoder
+from vasari.answerer.record.choices import route_of_choice
 from vasari.answerer.record.model import Model, ngram_buckets
-from vasari.answerer.record.wording import Speller, is_yes_or_no, mask_maker, mask_title, tidy, words_of
+from vasari.answerer.record.wording import (
+    Speller,
+    is_yes_or_no,
+    mask_maker,
+    mask_title,
+    question_among_remarks,
+    tidy,
+    words_of,
+)
 
 TEXT = "text"
 OFF_TOPIC = "off_topic"
@@ -25,6 +34,18 @@ _GRAMMAR_ROUTES = 5
 # No question about a field is longer, once its names are masked.
 MAX_WORDS = 20
 _CACHED_WORDINGS = 20_000
+_ABOUT_ANY_WORK = {
+    "artist",
+    "painter",
+    "sculptor",
+    "author",
+    "frame",
+    "museum",
+    "gallery",
+    "donor",
+    "gift",
+    "collection",
+}
 
 
 @dataclass(frozen=True)
@@ -56,28 +77,39 @@ class Router:
 
     async def route(self, question: str, fields: Mapping[str, str]) -> Route:
         """Known and repeated wordings are routed with no model run, so they never wait behind model work."""
-        words = words_of(question)
-        # Tried before masking, since a work may be called "The Artist" or "Date".
-        if self._model.known.get(wording := tidy(words), TEXT) in _NO_FIELD:
-            words = mask_maker(mask_title(words, fields), fields, self._field_words)
-            if len(words) > MAX_WORDS:
-                return Route(TEXT, 1.0, tidy(words))
-            wording = self._respell(words)
-        if wording in self._model.known:
-            return Route(self._model.known[wording], 1.0, wording)
+        wording = self._wording(question, fields)
+        if wording not in self._model.known and (sentence := question_among_remarks(question)):
+            alone = self._wording(sentence, fields)
+            wording = alone if self._names_a_field(alone) else wording
+        if name := self._model.known.get(wording) or route_of_choice(wording):
+            return Route(name, 1.0, wording)
         if is_yes_or_no(wording):
             return Route(YES_OR_NO, 1.0, wording)
+        if len(wording.split()) > MAX_WORDS:
+            return Route(TEXT, 1.0, wording)
         if not wording:
             return Route(OFF_TOPIC, 1.0, wording)
         if wording not in self._cache:
             self._cache[wording] = await self._classify(wording)
         return self._cache[wording]
 
-    def _respell(self, words: list[str]) -> str:
-        for meant in map(tidy, self._speller.one_slip_away(words)):
-            if self._model.known.get(meant, TEXT) not in _NO_FIELD:
-                return meant
-        return tidy([self._speller.repair(word) for word in words])
+    def _names_a_field(self, wording: str) -> bool:
+        return self._model.known.get(wording, TEXT) not in _NO_FIELD
+
+    def _wording(self, question: str, fields: Mapping[str, str]) -> str:
+        words = words_of(question)
+        # Tried before masking, since a work may be called "Date".
+        if self._names_a_field(wording := tidy(words)):
+            return wording
+        # For a work called "The Artist", "how old was the artist" still asks about the maker.
+        title = fields.get("title", "")
+        if title in question or not set(words_of(title)) <= self._grammar | _ABOUT_ANY_WORK:
+            words = mask_title(words, fields)
+        words = tidy(mask_maker(words, fields, self._field_words)).split()
+        if len(words) > MAX_WORDS:
+            return " ".join(words)
+        meant = filter(self._names_a_field, map(tidy, self._speller.one_slip_away(words)))
+        return next(meant, None) or tidy([self._speller.repair(word) for word in words])
 
     async def _classify(self, wording: str) -> Route:
         (embedding,) = await self._encoder.embed([wording])

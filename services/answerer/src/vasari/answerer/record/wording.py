@@ -3,9 +3,11 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from rapidfuzz import process
+from rapidfuzz import fuzz, process
 from rapidfuzz.distance import OSA
 
+from vasari.answerer.record.chatter import without_chatter
+from vasari.answerer.record.makers import PARTICLES, name_in
 from vasari.core.text import fold
 
 WORK = "it"
@@ -33,30 +35,33 @@ _SHORTHAND = {
     "iz": "is",
     "pic": "picture",
     "im": "i am",
+    "maid": "made",
+    "kinda": "kind of",
+    "sorta": "sort of",
+    "ur": "your",
+    "abt": "about",
+    "frm": "from",
+    "num": "number",
+    "nr": "number",
+    "whod": "who",
+    "whered": "where did",
+    "whatd": "what did",
+    "howd": "how did",
+    "whend": "when did",
 }
 _IS = re.compile(r"\b(what|who|where|when|how|it|that)['’]s\b", re.IGNORECASE)
-_WERE_FOR_WHERE = re.compile(r"^were(?= (?:is|was|are|can|did|do|does)\b)", re.IGNORECASE)
+_WERE_FOR_WHERE = re.compile(r"^(?:were|wear|ware)(?= (?:is|was|are|can|did|do|does)\b)", re.IGNORECASE)
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s\b", re.IGNORECASE)
-_PADDING = {"actually", "really", "exactly", "precisely", "roughly", "approximately", "please", "pls", "plz"}
-_POLITENESS = re.compile(
-    r"^(?:(?:hi|hey|hello|ok|okay|so|and|but|um|well|sorry|excuse me|just|quick question"
-    r"|(?:can|could|would|will) (?:you|someone|anyone)(?= tell| give| say| name| desc| expl| let| remind)"
-    r"|(?:tell me|let me know|remind me|say)(?= wh| how| in wh| by wh)"
-    r"|(?:do (?:you|we)|does anyone|anyone|you) (?:happen to )?know|is it known|any idea|any (?:clue|guess)"
-    r"|(?:can|could|may) i (?:ask|know|have|get)(?= the | it | wh| how)"
-    r"|i (?:wonder|was wondering|am wondering|am curious|want to know|wanna know|need to know|would like to know)"
-    r"|id (?:like|love) to know) )+"
-    r"|(?: (?:thanks|thank you|thx|anyway|again|lol|tho)){1,3}$"
-)
 _WORK_NOUNS = "painting|picture|artwork|art work|work of art|piece of art|work|piece|masterpiece|portrait|fresco|canvas"
 _POINTED_NOUNS = "one|thing|art|image|object|item|drawing|print|sculpture|panel|altarpiece|photo|photograph|still life"
 _PRAISE = "(?:(?:beautiful|lovely|famous|amazing|particular|wonderful|great|nice|whole|actual|oil) )?"
 _THIS_WORK = re.compile(
     rf"\b(?!the work of(?! art))(?:(?:this|the) {_PRAISE}(?:{_WORK_NOUNS})|this {_PRAISE}(?:{_POINTED_NOUNS}))\b"
     r"|\bthis(?: here)?$|\bthis(?= (?:\w\w\w+ed|made|done|drawn|kept|held|hung|is|was|an?|and|in|on|at|by|from|now)\b)"
+    r"|\bthis(?= (?:have|come|belong|date|measure|hang|get|end|for|to|with|be|been|into|enter|originate|go)\b)"
 )
+_NAMES_ITS_SUBJECT = re.compile(rf"\b(?:(?:this|the) (?:{_WORK_NOUNS}|artist|painter)|(?:painted|paint) (?:it|this))\b")
 _REPEATED_WORK = re.compile(rf"\b(?:the )?(?:painting )?{WORK}(?: (?:{WORK}|painting|by {MAKER}))*\b")
-_NAME_PARTICLES = {"van", "von", "de", "der", "den", "da", "di", "del", "della", "le", "la", "el", "the"}
 _GRAMMAR = {
     "what",
     "which",
@@ -82,7 +87,9 @@ _GRAMMAR = {
     "it",
     "this",
 }
+_ENDING = re.compile(r"(?:ing|ed)$")
 _STEM_LETTERS = 5
+_TITLE_SIMILARITY = 90
 _YES_OR_NO = re.compile(r"(?:is|was|are|were|does|did|do|has|have|had|can|could|will|would|should)(?:nt)? (?!.* or )")
 
 
@@ -93,8 +100,18 @@ def words_of(text: str) -> list[str]:
 
 def tidy(words: Sequence[str]) -> str:
     """One wording for the many ways to be polite and to point at the work."""
-    wording = _THIS_WORK.sub(WORK, _POLITENESS.sub("", " ".join(word for word in words if word not in _PADDING)))
+    wording = _THIS_WORK.sub(WORK, without_chatter(_THIS_WORK.sub(WORK, " ".join(words))))
     return _REPEATED_WORK.sub(WORK, wording.replace(f"{MAKER} {WORK}", WORK))
+
+
+def question_among_remarks(text: str) -> str | None:
+    """The sentence that asks, as in "Who painted it? I adore the sky" and "I adore the sky. Who is the painter?"."""
+    first, *rest = re.split(r"(?<=[?!]) ", text.strip())
+    if rest and "?" in first and "?" not in "".join(rest):
+        return first
+    *remarks, last = re.split(r"[.?!,;] ", text.strip())
+    # After a remark, a bare "it" may be what the remark was about.
+    return last if remarks and _NAMES_ITS_SUBJECT.search(fold(last)) else None
 
 
 def is_yes_or_no(wording: str) -> bool:
@@ -112,6 +129,7 @@ def titles_of(fields: Mapping[str, str]) -> list[str]:
     """The names that people may give the work, as words without an article, longest first."""
     titles = [fields.get("title", ""), *re.split(r"[;|\n]", fields.get("other_titles", ""))]
     shortened = [re.split(r" \(|: ", title)[0] for title in titles]
+    shortened += [head for title in titles if len((head := title.partition(", ")[0]).split()) > 2]
     names = {re.sub(r"^(?:the|a|an) ", "", " ".join(words_of(title))) for title in titles + shortened}
     return sorted(names - {""}, key=lambda name: (-len(name), name))
 
@@ -124,17 +142,23 @@ def mask_title(words: Sequence[str], fields: Mapping[str, str]) -> list[str]:
     for name in names + kinds:
         if f" {name} " in text:
             return text.replace(f" {name} ", f" {WORK} ").split()
+    for title in titles_of(fields):
+        length = len(title.split())
+        runs = [" ".join(words[at : at + length]) for at in range(len(words) - length + 1)]
+        misspelt = process.extractOne(title, runs, scorer=fuzz.ratio, score_cutoff=_TITLE_SIMILARITY)
+        if misspelt and length > 1:
+            return [*words[: misspelt[2]], WORK, *words[misspelt[2] + length :]]
     return list(words)
 
 
 def mask_maker(words: Sequence[str], fields: Mapping[str, str], ordinary: Collection[str]) -> list[str]:
     """Replace the maker's name, or any part of it that is not one of the `ordinary` words."""
-    parts = set(words_of(fields.get("maker", "").partition("(")[0]))
-    telling = {part for part in parts - _NAME_PARTICLES if len(part) > 2 and part not in ordinary}
+    parts = set(words_of(name_in(fields.get("maker", ""))))
+    telling = {part for part in parts - PARTICLES if len(part) > 2 and part not in ordinary}
     if not telling & set(words):
         return list(words)
     marked = " ".join(MAKER if word in telling else word for word in words)
-    particles = "|".join(sorted(parts & _NAME_PARTICLES - {"the"} | {MAKER}))
+    particles = "|".join(sorted(parts & PARTICLES - {"the"} | {MAKER}))
     return re.sub(rf"\b(?:(?:{particles}) )*{MAKER}\b", MAKER, marked).split()
 
 
@@ -149,6 +173,8 @@ class Speller:
 
     def repair(self, word: str) -> str:
         if word in self._english or len(word) < 3 or not word.isalpha():
+            return word
+        if (stem := _ENDING.sub("", word)) != word and len(stem) > 4 and self._english & {stem, f"{stem}e"}:
             return word
         edits = 1 if len(word) < 8 else 2
         nearest = process.extractOne(word, self._question_words, scorer=OSA.distance, score_cutoff=edits)
