@@ -59,7 +59,7 @@ async def test_another_works_facts_are_never_borrowed(api, artwork, reason, cand
     assert [work.id for work in reply.candidates] == candidates
 
 
-@pytest.mark.parametrize(("artwork", "question"), [("mill", " "), ("", "Who?"), ("mill", "why " * 1000)])
+@pytest.mark.parametrize(("artwork", "question"), [("mill", " "), ("", ""), ("mill", "why " * 1000)])
 async def test_bad_requests_are_refused(api, artwork, question):
     with pytest.raises(InvalidInput):
         await ask(api, artwork, question)

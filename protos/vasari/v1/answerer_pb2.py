@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from vasari.v1 import access_pb2 as vasari_dot_v1_dot_access__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18vasari/v1/answerer.proto\x12\tvasari.v1\x1a\x16vasari/v1/access.proto\"\xf7\x01\n\rAnswerRequest\x12\x10\n\x08question\x18\x01 \x01(\t\x12$\n\x08passages\x18\x02 \x03(\x0b\x32\x12.vasari.v1.Passage\x12\x34\n\x06\x66ields\x18\x03 \x03(\x0b\x32$.vasari.v1.AnswerRequest.FieldsEntry\x12\r\n\x05top_k\x18\x04 \x01(\x05\x12\x15\n\ralways_answer\x18\x05 \x01(\x08\x12#\n\x07reading\x18\x06 \x01(\x0e\x32\x12.vasari.v1.Reading\x1a-\n\x0b\x46ieldsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"&\n\x07Passage\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\r\n\x05index\x18\x02 \x01(\x0c\"\xc1\x01\n\x0e\x41nswerResponse\x12 \n\x07\x61nswers\x18\x01 \x03(\x0b\x32\x0f.vasari.v1.Span\x12\x42\n\rbuilt_indexes\x18\x02 \x03(\x0b\x32+.vasari.v1.AnswerResponse.BuiltIndexesEntry\x1aI\n\x11\x42uiltIndexesEntry\x12\x0b\n\x03key\x18\x01 \x01(\x05\x12#\n\x05value\x18\x02 \x01(\x0b\x32\x14.vasari.v1.TextIndex:\x02\x38\x01\"\x97\x01\n\x04Span\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\r\n\x05score\x18\x02 \x01(\x01\x12\x0f\n\x05\x66ield\x18\x03 \x01(\tH\x00\x12\x11\n\x07passage\x18\x04 \x01(\x05H\x00\x12\r\n\x05start\x18\x05 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x06 \x01(\x05\x12\x10\n\x08\x65vidence\x18\x07 \x01(\t\x12\x16\n\x0e\x65vidence_start\x18\x08 \x01(\x05\x42\x08\n\x06origin\"+\n\tTextIndex\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x10\n\x08revision\x18\x02 \x01(\t\"\"\n\x11\x42uildIndexRequest\x12\r\n\x05texts\x18\x01 \x03(\t\"M\n\x12\x42uildIndexResponse\x12%\n\x07indexes\x18\x01 \x03(\x0b\x32\x14.vasari.v1.TextIndex\x12\x10\n\x08revision\x18\x02 \x01(\t*J\n\x07Reading\x12\x17\n\x13READING_UNSPECIFIED\x10\x00\x12\x13\n\x0fREADING_ARTWORK\x10\x01\x12\x11\n\rREADING_PAPER\x10\x02\x32\xa1\x01\n\x0f\x41nswererService\x12\x43\n\x06\x41nswer\x12\x18.vasari.v1.AnswerRequest\x1a\x19.vasari.v1.AnswerResponse\"\x04\xf0\x95\x19\x03\x12I\n\nBuildIndex\x12\x1c.vasari.v1.BuildIndexRequest\x1a\x1d.vasari.v1.BuildIndexResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x18vasari/v1/answerer.proto\x12\tvasari.v1\x1a\x16vasari/v1/access.proto\"\x99\x02\n\rAnswerRequest\x12\x10\n\x08question\x18\x01 \x01(\t\x12$\n\x08passages\x18\x02 \x03(\x0b\x32\x12.vasari.v1.Passage\x12\x34\n\x06\x66ields\x18\x03 \x03(\x0b\x32$.vasari.v1.AnswerRequest.FieldsEntry\x12\r\n\x05top_k\x18\x04 \x01(\x05\x12\x15\n\ralways_answer\x18\x05 \x01(\x08\x12#\n\x07reading\x18\x06 \x01(\x0e\x32\x12.vasari.v1.Reading\x12 \n\x07history\x18\x07 \x03(\x0b\x32\x0f.vasari.v1.Turn\x1a-\n\x0b\x46ieldsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"<\n\x04Turn\x12\x10\n\x08question\x18\x01 \x01(\t\x12\x0e\n\x06\x61nswer\x18\x02 \x01(\t\x12\x12\n\nartwork_id\x18\x03 \x01(\t\"&\n\x07Passage\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\r\n\x05index\x18\x02 \x01(\x0c\"\xf8\x01\n\x0e\x41nswerResponse\x12 \n\x07\x61nswers\x18\x01 \x03(\x0b\x32\x0f.vasari.v1.Span\x12\x42\n\rbuilt_indexes\x18\x02 \x03(\x0b\x32+.vasari.v1.AnswerResponse.BuiltIndexesEntry\x12\x10\n\x08question\x18\x03 \x01(\t\x12\x13\n\x0bnot_english\x18\x04 \x01(\x08\x12\x0e\n\x06unsure\x18\x05 \x01(\x08\x1aI\n\x11\x42uiltIndexesEntry\x12\x0b\n\x03key\x18\x01 \x01(\x05\x12#\n\x05value\x18\x02 \x01(\x0b\x32\x14.vasari.v1.TextIndex:\x02\x38\x01\"\x9b\x01\n\x0eSuggestRequest\x12\x35\n\x06\x66ields\x18\x01 \x03(\x0b\x32%.vasari.v1.SuggestRequest.FieldsEntry\x12#\n\x07passage\x18\x02 \x01(\x0b\x32\x12.vasari.v1.Passage\x1a-\n\x0b\x46ieldsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"$\n\x0fSuggestResponse\x12\x11\n\tquestions\x18\x01 \x03(\t\"\x97\x01\n\x04Span\x12\x0c\n\x04text\x18\x01 \x01(\t\x12\r\n\x05score\x18\x02 \x01(\x01\x12\x0f\n\x05\x66ield\x18\x03 \x01(\tH\x00\x12\x11\n\x07passage\x18\x04 \x01(\x05H\x00\x12\r\n\x05start\x18\x05 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x06 \x01(\x05\x12\x10\n\x08\x65vidence\x18\x07 \x01(\t\x12\x16\n\x0e\x65vidence_start\x18\x08 \x01(\x05\x42\x08\n\x06origin\"+\n\tTextIndex\x12\x0c\n\x04\x64\x61ta\x18\x01 \x01(\x0c\x12\x10\n\x08revision\x18\x02 \x01(\t\"\"\n\x11\x42uildIndexRequest\x12\r\n\x05texts\x18\x01 \x03(\t\"M\n\x12\x42uildIndexResponse\x12%\n\x07indexes\x18\x01 \x03(\x0b\x32\x14.vasari.v1.TextIndex\x12\x10\n\x08revision\x18\x02 \x01(\t*J\n\x07Reading\x12\x17\n\x13READING_UNSPECIFIED\x10\x00\x12\x13\n\x0fREADING_ARTWORK\x10\x01\x12\x11\n\rREADING_PAPER\x10\x02\x32\xe3\x01\n\x0f\x41nswererService\x12\x43\n\x06\x41nswer\x12\x18.vasari.v1.AnswerRequest\x1a\x19.vasari.v1.AnswerResponse\"\x04\xf0\x95\x19\x03\x12@\n\x07Suggest\x12\x19.vasari.v1.SuggestRequest\x1a\x1a.vasari.v1.SuggestResponse\x12I\n\nBuildIndex\x12\x1c.vasari.v1.BuildIndexRequest\x1a\x1d.vasari.v1.BuildIndexResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,28 +36,38 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ANSWERREQUEST_FIELDSENTRY']._serialized_options = b'8\001'
   _globals['_ANSWERRESPONSE_BUILTINDEXESENTRY']._loaded_options = None
   _globals['_ANSWERRESPONSE_BUILTINDEXESENTRY']._serialized_options = b'8\001'
+  _globals['_SUGGESTREQUEST_FIELDSENTRY']._loaded_options = None
+  _globals['_SUGGESTREQUEST_FIELDSENTRY']._serialized_options = b'8\001'
   _globals['_ANSWERERSERVICE'].methods_by_name['Answer']._loaded_options = None
   _globals['_ANSWERERSERVICE'].methods_by_name['Answer']._serialized_options = b'\360\225\031\003'
-  _globals['_READING']._serialized_start=863
-  _globals['_READING']._serialized_end=937
+  _globals['_READING']._serialized_start=1210
+  _globals['_READING']._serialized_end=1284
   _globals['_ANSWERREQUEST']._serialized_start=64
-  _globals['_ANSWERREQUEST']._serialized_end=311
-  _globals['_ANSWERREQUEST_FIELDSENTRY']._serialized_start=266
-  _globals['_ANSWERREQUEST_FIELDSENTRY']._serialized_end=311
-  _globals['_PASSAGE']._serialized_start=313
-  _globals['_PASSAGE']._serialized_end=351
-  _globals['_ANSWERRESPONSE']._serialized_start=354
-  _globals['_ANSWERRESPONSE']._serialized_end=547
-  _globals['_ANSWERRESPONSE_BUILTINDEXESENTRY']._serialized_start=474
-  _globals['_ANSWERRESPONSE_BUILTINDEXESENTRY']._serialized_end=547
-  _globals['_SPAN']._serialized_start=550
-  _globals['_SPAN']._serialized_end=701
-  _globals['_TEXTINDEX']._serialized_start=703
-  _globals['_TEXTINDEX']._serialized_end=746
-  _globals['_BUILDINDEXREQUEST']._serialized_start=748
-  _globals['_BUILDINDEXREQUEST']._serialized_end=782
-  _globals['_BUILDINDEXRESPONSE']._serialized_start=784
-  _globals['_BUILDINDEXRESPONSE']._serialized_end=861
-  _globals['_ANSWERERSERVICE']._serialized_start=940
-  _globals['_ANSWERERSERVICE']._serialized_end=1101
+  _globals['_ANSWERREQUEST']._serialized_end=345
+  _globals['_ANSWERREQUEST_FIELDSENTRY']._serialized_start=300
+  _globals['_ANSWERREQUEST_FIELDSENTRY']._serialized_end=345
+  _globals['_TURN']._serialized_start=347
+  _globals['_TURN']._serialized_end=407
+  _globals['_PASSAGE']._serialized_start=409
+  _globals['_PASSAGE']._serialized_end=447
+  _globals['_ANSWERRESPONSE']._serialized_start=450
+  _globals['_ANSWERRESPONSE']._serialized_end=698
+  _globals['_ANSWERRESPONSE_BUILTINDEXESENTRY']._serialized_start=625
+  _globals['_ANSWERRESPONSE_BUILTINDEXESENTRY']._serialized_end=698
+  _globals['_SUGGESTREQUEST']._serialized_start=701
+  _globals['_SUGGESTREQUEST']._serialized_end=856
+  _globals['_SUGGESTREQUEST_FIELDSENTRY']._serialized_start=300
+  _globals['_SUGGESTREQUEST_FIELDSENTRY']._serialized_end=345
+  _globals['_SUGGESTRESPONSE']._serialized_start=858
+  _globals['_SUGGESTRESPONSE']._serialized_end=894
+  _globals['_SPAN']._serialized_start=897
+  _globals['_SPAN']._serialized_end=1048
+  _globals['_TEXTINDEX']._serialized_start=1050
+  _globals['_TEXTINDEX']._serialized_end=1093
+  _globals['_BUILDINDEXREQUEST']._serialized_start=1095
+  _globals['_BUILDINDEXREQUEST']._serialized_end=1129
+  _globals['_BUILDINDEXRESPONSE']._serialized_start=1131
+  _globals['_BUILDINDEXRESPONSE']._serialized_end=1208
+  _globals['_ANSWERERSERVICE']._serialized_start=1287
+  _globals['_ANSWERERSERVICE']._serialized_end=1514
 # @@protoc_insertion_point(module_scope)

@@ -40,6 +40,11 @@ class AnswererServiceStub:
                 request_serializer=vasari_dot_v1_dot_answerer__pb2.AnswerRequest.SerializeToString,
                 response_deserializer=vasari_dot_v1_dot_answerer__pb2.AnswerResponse.FromString,
                 _registered_method=True)
+        self.Suggest = channel.unary_unary(
+                '/vasari.v1.AnswererService/Suggest',
+                request_serializer=vasari_dot_v1_dot_answerer__pb2.SuggestRequest.SerializeToString,
+                response_deserializer=vasari_dot_v1_dot_answerer__pb2.SuggestResponse.FromString,
+                _registered_method=True)
         self.BuildIndex = channel.unary_unary(
                 '/vasari.v1.AnswererService/BuildIndex',
                 request_serializer=vasari_dot_v1_dot_answerer__pb2.BuildIndexRequest.SerializeToString,
@@ -53,6 +58,13 @@ class AnswererServiceServicer:
 
     def Answer(self, request, context):
         """Returns the best spans, or none when the text holds no answer.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Suggest(self, request, context):
+        """Returns a few questions that the fields and text do answer.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -72,6 +84,11 @@ def add_AnswererServiceServicer_to_server(servicer, server):
                     servicer.Answer,
                     request_deserializer=vasari_dot_v1_dot_answerer__pb2.AnswerRequest.FromString,
                     response_serializer=vasari_dot_v1_dot_answerer__pb2.AnswerResponse.SerializeToString,
+            ),
+            'Suggest': grpc.unary_unary_rpc_method_handler(
+                    servicer.Suggest,
+                    request_deserializer=vasari_dot_v1_dot_answerer__pb2.SuggestRequest.FromString,
+                    response_serializer=vasari_dot_v1_dot_answerer__pb2.SuggestResponse.SerializeToString,
             ),
             'BuildIndex': grpc.unary_unary_rpc_method_handler(
                     servicer.BuildIndex,
@@ -107,6 +124,33 @@ class AnswererService:
             '/vasari.v1.AnswererService/Answer',
             vasari_dot_v1_dot_answerer__pb2.AnswerRequest.SerializeToString,
             vasari_dot_v1_dot_answerer__pb2.AnswerResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Suggest(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vasari.v1.AnswererService/Suggest',
+            vasari_dot_v1_dot_answerer__pb2.SuggestRequest.SerializeToString,
+            vasari_dot_v1_dot_answerer__pb2.SuggestResponse.FromString,
             options,
             channel_credentials,
             insecure,

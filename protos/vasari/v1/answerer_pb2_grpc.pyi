@@ -35,6 +35,8 @@ class AnswererServiceStub:
     def __new__(cls, channel: _aio.Channel) -> AnswererServiceAsyncStub: ...
     Answer: _grpc.UnaryUnaryMultiCallable[_answerer_pb2.AnswerRequest, _answerer_pb2.AnswerResponse]
     """Returns the best spans, or none when the text holds no answer."""
+    Suggest: _grpc.UnaryUnaryMultiCallable[_answerer_pb2.SuggestRequest, _answerer_pb2.SuggestResponse]
+    """Returns a few questions that the fields and text do answer."""
     BuildIndex: _grpc.UnaryUnaryMultiCallable[_answerer_pb2.BuildIndexRequest, _answerer_pb2.BuildIndexResponse]
     """Embeds a text's sentences, so that later questions read only the likely ones."""
 
@@ -45,6 +47,8 @@ class AnswererServiceAsyncStub(AnswererServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     Answer: _aio.UnaryUnaryMultiCallable[_answerer_pb2.AnswerRequest, _answerer_pb2.AnswerResponse]  # type: ignore[assignment]
     """Returns the best spans, or none when the text holds no answer."""
+    Suggest: _aio.UnaryUnaryMultiCallable[_answerer_pb2.SuggestRequest, _answerer_pb2.SuggestResponse]  # type: ignore[assignment]
+    """Returns a few questions that the fields and text do answer."""
     BuildIndex: _aio.UnaryUnaryMultiCallable[_answerer_pb2.BuildIndexRequest, _answerer_pb2.BuildIndexResponse]  # type: ignore[assignment]
     """Embeds a text's sentences, so that later questions read only the likely ones."""
 
@@ -58,6 +62,14 @@ class AnswererServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_answerer_pb2.AnswerResponse, _abc.Awaitable[_answerer_pb2.AnswerResponse]]:
         """Returns the best spans, or none when the text holds no answer."""
+
+    @_abc_1.abstractmethod
+    def Suggest(
+        self,
+        request: _answerer_pb2.SuggestRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_answerer_pb2.SuggestResponse, _abc.Awaitable[_answerer_pb2.SuggestResponse]]:
+        """Returns a few questions that the fields and text do answer."""
 
     @_abc_1.abstractmethod
     def BuildIndex(

@@ -24,10 +24,11 @@ _sym_db = _symbol_database.Default()
 
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 from vasari.v1 import access_pb2 as vasari_dot_v1_dot_access__pb2
+from vasari.v1 import answerer_pb2 as vasari_dot_v1_dot_answerer__pb2
 from vasari.v1 import artwork_pb2 as vasari_dot_v1_dot_artwork__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17vasari/v1/gateway.proto\x12\tvasari.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16vasari/v1/access.proto\x1a\x17vasari/v1/artwork.proto\"i\n\nAskRequest\x12\x0f\n\x07\x61rtwork\x18\x01 \x01(\t\x12\x10\n\x08question\x18\x02 \x01(\t\x12!\n\x06method\x18\x03 \x01(\x0e\x32\x11.vasari.v1.Method\x12\x15\n\ralways_answer\x18\x04 \x01(\x08\"\xd9\x02\n\x0b\x41skResponse\x12\x13\n\x06\x61nswer\x18\x01 \x01(\tH\x00\x88\x01\x01\x12!\n\x06source\x18\x02 \x01(\x0e\x32\x11.vasari.v1.Source\x12\x10\n\x08\x65vidence\x18\x03 \x01(\t\x12\r\n\x05score\x18\x04 \x01(\x01\x12\r\n\x05\x66ield\x18\x05 \x01(\t\x12\r\n\x05start\x18\x06 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x07 \x01(\x05\x12\x16\n\x0e\x65vidence_start\x18\x08 \x01(\x05\x12\x15\n\rsheet_version\x18\t \x01(\x05\x12\x0e\n\x06\x63redit\x18\n \x01(\t\x12*\n\x07\x61rtwork\x18\x0b \x01(\x0b\x32\x19.vasari.v1.ArtworkSummary\x12!\n\x06reason\x18\x0c \x01(\x0e\x32\x11.vasari.v1.Reason\x12-\n\ncandidates\x18\r \x03(\x0b\x32\x19.vasari.v1.ArtworkSummaryB\t\n\x07_answer\"t\n\x03Key\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1d\n\x04role\x18\x02 \x01(\x0e\x32\x0f.vasari.v1.Role\x12/\n\x0b\x63reate_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07revoked\x18\x04 \x01(\x08\"?\n\x10\x43reateKeyRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1d\n\x04role\x18\x02 \x01(\x0e\x32\x0f.vasari.v1.Role\"@\n\x11\x43reateKeyResponse\x12\x1b\n\x03key\x18\x01 \x01(\x0b\x32\x0e.vasari.v1.Key\x12\x0e\n\x06secret\x18\x02 \x01(\t\"\x11\n\x0fListKeysRequest\"0\n\x10ListKeysResponse\x12\x1c\n\x04keys\x18\x01 \x03(\x0b\x32\x0e.vasari.v1.Key\" \n\x10RevokeKeyRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x13\n\x11RevokeKeyResponse*]\n\x06Source\x12\x16\n\x12SOURCE_UNSPECIFIED\x10\x00\x12\x11\n\rSOURCE_RECORD\x10\x01\x12\x12\n\x0eSOURCE_CURATED\x10\x02\x12\x14\n\x10SOURCE_GENERATED\x10\x04*s\n\x06Reason\x12\x16\n\x12REASON_UNSPECIFIED\x10\x00\x12\x17\n\x13REASON_NOT_RECORDED\x10\x01\x12\x1a\n\x16REASON_UNKNOWN_ARTWORK\x10\x02\x12\x1c\n\x18REASON_AMBIGUOUS_ARTWORK\x10\x03\x32\xb3\x02\n\x0eGatewayService\x12:\n\x03\x41sk\x12\x15.vasari.v1.AskRequest\x1a\x16.vasari.v1.AskResponse\"\x04\xf0\x95\x19\x01\x12L\n\tCreateKey\x12\x1b.vasari.v1.CreateKeyRequest\x1a\x1c.vasari.v1.CreateKeyResponse\"\x04\xf0\x95\x19\x04\x12I\n\x08ListKeys\x12\x1a.vasari.v1.ListKeysRequest\x1a\x1b.vasari.v1.ListKeysResponse\"\x04\xf0\x95\x19\x04\x12L\n\tRevokeKey\x12\x1b.vasari.v1.RevokeKeyRequest\x1a\x1c.vasari.v1.RevokeKeyResponse\"\x04\xf0\x95\x19\x04\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x17vasari/v1/gateway.proto\x12\tvasari.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x16vasari/v1/access.proto\x1a\x18vasari/v1/answerer.proto\x1a\x17vasari/v1/artwork.proto\"\x8b\x01\n\nAskRequest\x12\x0f\n\x07\x61rtwork\x18\x01 \x01(\t\x12\x10\n\x08question\x18\x02 \x01(\t\x12!\n\x06method\x18\x03 \x01(\x0e\x32\x11.vasari.v1.Method\x12\x15\n\ralways_answer\x18\x04 \x01(\x08\x12 \n\x07history\x18\x05 \x03(\x0b\x32\x0f.vasari.v1.Turn\"\xf6\x02\n\x0b\x41skResponse\x12\x13\n\x06\x61nswer\x18\x01 \x01(\tH\x00\x88\x01\x01\x12!\n\x06source\x18\x02 \x01(\x0e\x32\x11.vasari.v1.Source\x12\x10\n\x08\x65vidence\x18\x03 \x01(\t\x12\r\n\x05score\x18\x04 \x01(\x01\x12\r\n\x05\x66ield\x18\x05 \x01(\t\x12\r\n\x05start\x18\x06 \x01(\x05\x12\x0b\n\x03\x65nd\x18\x07 \x01(\x05\x12\x16\n\x0e\x65vidence_start\x18\x08 \x01(\x05\x12\x15\n\rsheet_version\x18\t \x01(\x05\x12\x0e\n\x06\x63redit\x18\n \x01(\t\x12*\n\x07\x61rtwork\x18\x0b \x01(\x0b\x32\x19.vasari.v1.ArtworkSummary\x12!\n\x06reason\x18\x0c \x01(\x0e\x32\x11.vasari.v1.Reason\x12-\n\ncandidates\x18\r \x03(\x0b\x32\x19.vasari.v1.ArtworkSummary\x12\x1b\n\x13standalone_question\x18\x0e \x01(\tB\t\n\x07_answer\"*\n\x17SuggestQuestionsRequest\x12\x0f\n\x07\x61rtwork\x18\x01 \x01(\t\"-\n\x18SuggestQuestionsResponse\x12\x11\n\tquestions\x18\x01 \x03(\t\"t\n\x03Key\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1d\n\x04role\x18\x02 \x01(\x0e\x32\x0f.vasari.v1.Role\x12/\n\x0b\x63reate_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07revoked\x18\x04 \x01(\x08\"?\n\x10\x43reateKeyRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x1d\n\x04role\x18\x02 \x01(\x0e\x32\x0f.vasari.v1.Role\"@\n\x11\x43reateKeyResponse\x12\x1b\n\x03key\x18\x01 \x01(\x0b\x32\x0e.vasari.v1.Key\x12\x0e\n\x06secret\x18\x02 \x01(\t\"\x11\n\x0fListKeysRequest\"0\n\x10ListKeysResponse\x12\x1c\n\x04keys\x18\x01 \x03(\x0b\x32\x0e.vasari.v1.Key\" \n\x10RevokeKeyRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x13\n\x11RevokeKeyResponse*o\n\x06Source\x12\x16\n\x12SOURCE_UNSPECIFIED\x10\x00\x12\x11\n\rSOURCE_RECORD\x10\x01\x12\x12\n\x0eSOURCE_CURATED\x10\x02\x12\x10\n\x0cSOURCE_IMAGE\x10\x03\x12\x14\n\x10SOURCE_GENERATED\x10\x04*\x8b\x01\n\x06Reason\x12\x16\n\x12REASON_UNSPECIFIED\x10\x00\x12\x17\n\x13REASON_NOT_RECORDED\x10\x01\x12\x1a\n\x16REASON_UNKNOWN_ARTWORK\x10\x02\x12\x1c\n\x18REASON_AMBIGUOUS_ARTWORK\x10\x03\x12\x16\n\x12REASON_NOT_ENGLISH\x10\x04\x32\x96\x03\n\x0eGatewayService\x12:\n\x03\x41sk\x12\x15.vasari.v1.AskRequest\x1a\x16.vasari.v1.AskResponse\"\x04\xf0\x95\x19\x01\x12\x61\n\x10SuggestQuestions\x12\".vasari.v1.SuggestQuestionsRequest\x1a#.vasari.v1.SuggestQuestionsResponse\"\x04\xf0\x95\x19\x01\x12L\n\tCreateKey\x12\x1b.vasari.v1.CreateKeyRequest\x1a\x1c.vasari.v1.CreateKeyResponse\"\x04\xf0\x95\x19\x04\x12I\n\x08ListKeys\x12\x1a.vasari.v1.ListKeysRequest\x1a\x1b.vasari.v1.ListKeysResponse\"\x04\xf0\x95\x19\x04\x12L\n\tRevokeKey\x12\x1b.vasari.v1.RevokeKeyRequest\x1a\x1c.vasari.v1.RevokeKeyResponse\"\x04\xf0\x95\x19\x04\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,34 +37,40 @@ if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_GATEWAYSERVICE'].methods_by_name['Ask']._loaded_options = None
   _globals['_GATEWAYSERVICE'].methods_by_name['Ask']._serialized_options = b'\360\225\031\001'
+  _globals['_GATEWAYSERVICE'].methods_by_name['SuggestQuestions']._loaded_options = None
+  _globals['_GATEWAYSERVICE'].methods_by_name['SuggestQuestions']._serialized_options = b'\360\225\031\001'
   _globals['_GATEWAYSERVICE'].methods_by_name['CreateKey']._loaded_options = None
   _globals['_GATEWAYSERVICE'].methods_by_name['CreateKey']._serialized_options = b'\360\225\031\004'
   _globals['_GATEWAYSERVICE'].methods_by_name['ListKeys']._loaded_options = None
   _globals['_GATEWAYSERVICE'].methods_by_name['ListKeys']._serialized_options = b'\360\225\031\004'
   _globals['_GATEWAYSERVICE'].methods_by_name['RevokeKey']._loaded_options = None
   _globals['_GATEWAYSERVICE'].methods_by_name['RevokeKey']._serialized_options = b'\360\225\031\004'
-  _globals['_SOURCE']._serialized_start=948
-  _globals['_SOURCE']._serialized_end=1041
-  _globals['_REASON']._serialized_start=1043
-  _globals['_REASON']._serialized_end=1158
-  _globals['_ASKREQUEST']._serialized_start=120
-  _globals['_ASKREQUEST']._serialized_end=225
-  _globals['_ASKRESPONSE']._serialized_start=228
-  _globals['_ASKRESPONSE']._serialized_end=573
-  _globals['_KEY']._serialized_start=575
-  _globals['_KEY']._serialized_end=691
-  _globals['_CREATEKEYREQUEST']._serialized_start=693
-  _globals['_CREATEKEYREQUEST']._serialized_end=756
-  _globals['_CREATEKEYRESPONSE']._serialized_start=758
-  _globals['_CREATEKEYRESPONSE']._serialized_end=822
-  _globals['_LISTKEYSREQUEST']._serialized_start=824
-  _globals['_LISTKEYSREQUEST']._serialized_end=841
-  _globals['_LISTKEYSRESPONSE']._serialized_start=843
-  _globals['_LISTKEYSRESPONSE']._serialized_end=891
-  _globals['_REVOKEKEYREQUEST']._serialized_start=893
-  _globals['_REVOKEKEYREQUEST']._serialized_end=925
-  _globals['_REVOKEKEYRESPONSE']._serialized_start=927
-  _globals['_REVOKEKEYRESPONSE']._serialized_end=946
-  _globals['_GATEWAYSERVICE']._serialized_start=1161
-  _globals['_GATEWAYSERVICE']._serialized_end=1468
+  _globals['_SOURCE']._serialized_start=1129
+  _globals['_SOURCE']._serialized_end=1240
+  _globals['_REASON']._serialized_start=1243
+  _globals['_REASON']._serialized_end=1382
+  _globals['_ASKREQUEST']._serialized_start=147
+  _globals['_ASKREQUEST']._serialized_end=286
+  _globals['_ASKRESPONSE']._serialized_start=289
+  _globals['_ASKRESPONSE']._serialized_end=663
+  _globals['_SUGGESTQUESTIONSREQUEST']._serialized_start=665
+  _globals['_SUGGESTQUESTIONSREQUEST']._serialized_end=707
+  _globals['_SUGGESTQUESTIONSRESPONSE']._serialized_start=709
+  _globals['_SUGGESTQUESTIONSRESPONSE']._serialized_end=754
+  _globals['_KEY']._serialized_start=756
+  _globals['_KEY']._serialized_end=872
+  _globals['_CREATEKEYREQUEST']._serialized_start=874
+  _globals['_CREATEKEYREQUEST']._serialized_end=937
+  _globals['_CREATEKEYRESPONSE']._serialized_start=939
+  _globals['_CREATEKEYRESPONSE']._serialized_end=1003
+  _globals['_LISTKEYSREQUEST']._serialized_start=1005
+  _globals['_LISTKEYSREQUEST']._serialized_end=1022
+  _globals['_LISTKEYSRESPONSE']._serialized_start=1024
+  _globals['_LISTKEYSRESPONSE']._serialized_end=1072
+  _globals['_REVOKEKEYREQUEST']._serialized_start=1074
+  _globals['_REVOKEKEYREQUEST']._serialized_end=1106
+  _globals['_REVOKEKEYRESPONSE']._serialized_start=1108
+  _globals['_REVOKEKEYRESPONSE']._serialized_end=1127
+  _globals['_GATEWAYSERVICE']._serialized_start=1385
+  _globals['_GATEWAYSERVICE']._serialized_end=1791
 # @@protoc_insertion_point(module_scope)

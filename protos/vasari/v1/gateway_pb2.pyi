@@ -10,6 +10,7 @@ from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
 from vasari.v1 import access_pb2 as _access_pb2
+from vasari.v1 import answerer_pb2 as _answerer_pb2
 from vasari.v1 import artwork_pb2 as _artwork_pb2
 import builtins as _builtins
 import sys
@@ -34,6 +35,8 @@ class _SourceEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Source.ValueTy
     """A public catalogue field."""
     SOURCE_CURATED: _Source.ValueType  # 2
     """Imported or approved text."""
+    SOURCE_IMAGE: _Source.ValueType  # 3
+    """What a vision model sees in the work's picture, which nobody has reviewed."""
     SOURCE_GENERATED: _Source.ValueType  # 4
     """A language model's text, which nobody has reviewed."""
 
@@ -46,6 +49,8 @@ SOURCE_RECORD: Source.ValueType  # 1
 """A public catalogue field."""
 SOURCE_CURATED: Source.ValueType  # 2
 """Imported or approved text."""
+SOURCE_IMAGE: Source.ValueType  # 3
+"""What a vision model sees in the work's picture, which nobody has reviewed."""
 SOURCE_GENERATED: Source.ValueType  # 4
 """A language model's text, which nobody has reviewed."""
 Global___Source: _TypeAlias = Source  # noqa: Y015
@@ -61,9 +66,11 @@ class _ReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Reason.ValueTy
     REASON_NOT_RECORDED: _Reason.ValueType  # 1
     """The work's record and text do not say."""
     REASON_UNKNOWN_ARTWORK: _Reason.ValueType  # 2
-    """No work has that name. The candidates are near matches."""
+    """No work has that name, or fits the question. The candidates are near matches."""
     REASON_AMBIGUOUS_ARTWORK: _Reason.ValueType  # 3
-    """Several works have that name. Ask again with a candidate's id."""
+    """Several works fit equally. Ask again with a candidate's id."""
+    REASON_NOT_ENGLISH: _Reason.ValueType  # 4
+    """Only English questions are answered."""
 
 class Reason(_Reason, metaclass=_ReasonEnumTypeWrapper):
     """Why there is no answer."""
@@ -73,9 +80,11 @@ REASON_UNSPECIFIED: Reason.ValueType  # 0
 REASON_NOT_RECORDED: Reason.ValueType  # 1
 """The work's record and text do not say."""
 REASON_UNKNOWN_ARTWORK: Reason.ValueType  # 2
-"""No work has that name. The candidates are near matches."""
+"""No work has that name, or fits the question. The candidates are near matches."""
 REASON_AMBIGUOUS_ARTWORK: Reason.ValueType  # 3
-"""Several works have that name. Ask again with a candidate's id."""
+"""Several works fit equally. Ask again with a candidate's id."""
+REASON_NOT_ENGLISH: Reason.ValueType  # 4
+"""Only English questions are answered."""
 Global___Reason: _TypeAlias = Reason  # noqa: Y015
 
 @_typing.final
@@ -88,12 +97,17 @@ class AskRequest(_message.Message):
     QUESTION_FIELD_NUMBER: _builtins.int
     METHOD_FIELD_NUMBER: _builtins.int
     ALWAYS_ANSWER_FIELD_NUMBER: _builtins.int
+    HISTORY_FIELD_NUMBER: _builtins.int
     artwork: _builtins.str
-    """An id, accession number or title."""
+    """An id, accession number or title. If it is empty, the work is found from the question and the history."""
     question: _builtins.str
     method: _artwork_pb2.Method.ValueType
     always_answer: _builtins.bool
     """Gives the best guess in place of no answer."""
+    @_builtins.property
+    def history(self) -> _containers.RepeatedCompositeFieldContainer[_answerer_pb2.Turn]:
+        """Up to 50 earlier turns, oldest first. The paper's methods ignore them."""
+
     def __init__(
         self,
         *,
@@ -101,10 +115,11 @@ class AskRequest(_message.Message):
         question: _builtins.str = ...,
         method: _artwork_pb2.Method.ValueType = ...,
         always_answer: _builtins.bool = ...,
+        history: _abc.Iterable[_answerer_pb2.Turn] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["always_answer", b"always_answer", "artwork", b"artwork", "method", b"method", "question", b"question"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["always_answer", b"always_answer", "artwork", b"artwork", "history", b"history", "method", b"method", "question", b"question"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -129,6 +144,7 @@ class AskResponse(_message.Message):
     ARTWORK_FIELD_NUMBER: _builtins.int
     REASON_FIELD_NUMBER: _builtins.int
     CANDIDATES_FIELD_NUMBER: _builtins.int
+    STANDALONE_QUESTION_FIELD_NUMBER: _builtins.int
     answer: _builtins.str
     source: Global___Source.ValueType
     evidence: _builtins.str
@@ -146,6 +162,8 @@ class AskResponse(_message.Message):
     credit: _builtins.str
     """Who or which model wrote the text."""
     reason: Global___Reason.ValueType
+    standalone_question: _builtins.str
+    """The question that was answered: a follow-up is rewritten to stand alone, and "it" stands for a work that it named."""
     @_builtins.property
     def artwork(self) -> _artwork_pb2.ArtworkSummary:
         """The work that the answer is about."""
@@ -168,16 +186,61 @@ class AskResponse(_message.Message):
         artwork: _artwork_pb2.ArtworkSummary | None = ...,
         reason: Global___Reason.ValueType = ...,
         candidates: _abc.Iterable[_artwork_pb2.ArtworkSummary] | None = ...,
+        standalone_question: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_answer", b"_answer", "answer", b"answer", "artwork", b"artwork"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_answer", b"_answer", "answer", b"answer", "artwork", b"artwork", "candidates", b"candidates", "credit", b"credit", "end", b"end", "evidence", b"evidence", "evidence_start", b"evidence_start", "field", b"field", "reason", b"reason", "score", b"score", "sheet_version", b"sheet_version", "source", b"source", "start", b"start"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_answer", b"_answer", "answer", b"answer", "artwork", b"artwork", "candidates", b"candidates", "credit", b"credit", "end", b"end", "evidence", b"evidence", "evidence_start", b"evidence_start", "field", b"field", "reason", b"reason", "score", b"score", "sheet_version", b"sheet_version", "source", b"source", "standalone_question", b"standalone_question", "start", b"start"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__answer: _TypeAlias = _typing.Literal["answer"]  # noqa: Y015
     _WhichOneofArgType__answer: _TypeAlias = _typing.Literal["_answer", b"_answer"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__answer) -> _WhichOneofReturnType__answer | None: ...
 
 Global___AskResponse: _TypeAlias = AskResponse  # noqa: Y015
+
+@_typing.final
+class SuggestQuestionsRequest(_message.Message):
+    """Names a work."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ARTWORK_FIELD_NUMBER: _builtins.int
+    artwork: _builtins.str
+    """An id, accession number or title."""
+    def __init__(
+        self,
+        *,
+        artwork: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["artwork", b"artwork"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SuggestQuestionsRequest: _TypeAlias = SuggestQuestionsRequest  # noqa: Y015
+
+@_typing.final
+class SuggestQuestionsResponse(_message.Message):
+    """Up to 6 questions."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    QUESTIONS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def questions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        questions: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["questions", b"questions"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SuggestQuestionsResponse: _TypeAlias = SuggestQuestionsResponse  # noqa: Y015
 
 @_typing.final
 class Key(_message.Message):

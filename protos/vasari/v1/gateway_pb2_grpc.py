@@ -40,6 +40,11 @@ class GatewayServiceStub:
                 request_serializer=vasari_dot_v1_dot_gateway__pb2.AskRequest.SerializeToString,
                 response_deserializer=vasari_dot_v1_dot_gateway__pb2.AskResponse.FromString,
                 _registered_method=True)
+        self.SuggestQuestions = channel.unary_unary(
+                '/vasari.v1.GatewayService/SuggestQuestions',
+                request_serializer=vasari_dot_v1_dot_gateway__pb2.SuggestQuestionsRequest.SerializeToString,
+                response_deserializer=vasari_dot_v1_dot_gateway__pb2.SuggestQuestionsResponse.FromString,
+                _registered_method=True)
         self.CreateKey = channel.unary_unary(
                 '/vasari.v1.GatewayService/CreateKey',
                 request_serializer=vasari_dot_v1_dot_gateway__pb2.CreateKeyRequest.SerializeToString,
@@ -63,6 +68,13 @@ class GatewayServiceServicer:
 
     def Ask(self, request, context):
         """Answers a question about a work with its source, or says why there is no answer.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def SuggestQuestions(self, request, context):
+        """Offers a few questions that a work's record and approved text do answer.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -96,6 +108,11 @@ def add_GatewayServiceServicer_to_server(servicer, server):
                     servicer.Ask,
                     request_deserializer=vasari_dot_v1_dot_gateway__pb2.AskRequest.FromString,
                     response_serializer=vasari_dot_v1_dot_gateway__pb2.AskResponse.SerializeToString,
+            ),
+            'SuggestQuestions': grpc.unary_unary_rpc_method_handler(
+                    servicer.SuggestQuestions,
+                    request_deserializer=vasari_dot_v1_dot_gateway__pb2.SuggestQuestionsRequest.FromString,
+                    response_serializer=vasari_dot_v1_dot_gateway__pb2.SuggestQuestionsResponse.SerializeToString,
             ),
             'CreateKey': grpc.unary_unary_rpc_method_handler(
                     servicer.CreateKey,
@@ -141,6 +158,33 @@ class GatewayService:
             '/vasari.v1.GatewayService/Ask',
             vasari_dot_v1_dot_gateway__pb2.AskRequest.SerializeToString,
             vasari_dot_v1_dot_gateway__pb2.AskResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def SuggestQuestions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vasari.v1.GatewayService/SuggestQuestions',
+            vasari_dot_v1_dot_gateway__pb2.SuggestQuestionsRequest.SerializeToString,
+            vasari_dot_v1_dot_gateway__pb2.SuggestQuestionsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -35,6 +35,8 @@ class GatewayServiceStub:
     def __new__(cls, channel: _aio.Channel) -> GatewayServiceAsyncStub: ...
     Ask: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.AskRequest, _gateway_pb2.AskResponse]
     """Answers a question about a work with its source, or says why there is no answer."""
+    SuggestQuestions: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.SuggestQuestionsRequest, _gateway_pb2.SuggestQuestionsResponse]
+    """Offers a few questions that a work's record and approved text do answer."""
     CreateKey: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.CreateKeyRequest, _gateway_pb2.CreateKeyResponse]
     """Makes a key. From the first key on, every call needs one."""
     ListKeys: _grpc.UnaryUnaryMultiCallable[_gateway_pb2.ListKeysRequest, _gateway_pb2.ListKeysResponse]
@@ -49,6 +51,8 @@ class GatewayServiceAsyncStub(GatewayServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     Ask: _aio.UnaryUnaryMultiCallable[_gateway_pb2.AskRequest, _gateway_pb2.AskResponse]  # type: ignore[assignment]
     """Answers a question about a work with its source, or says why there is no answer."""
+    SuggestQuestions: _aio.UnaryUnaryMultiCallable[_gateway_pb2.SuggestQuestionsRequest, _gateway_pb2.SuggestQuestionsResponse]  # type: ignore[assignment]
+    """Offers a few questions that a work's record and approved text do answer."""
     CreateKey: _aio.UnaryUnaryMultiCallable[_gateway_pb2.CreateKeyRequest, _gateway_pb2.CreateKeyResponse]  # type: ignore[assignment]
     """Makes a key. From the first key on, every call needs one."""
     ListKeys: _aio.UnaryUnaryMultiCallable[_gateway_pb2.ListKeysRequest, _gateway_pb2.ListKeysResponse]  # type: ignore[assignment]
@@ -66,6 +70,14 @@ class GatewayServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_gateway_pb2.AskResponse, _abc.Awaitable[_gateway_pb2.AskResponse]]:
         """Answers a question about a work with its source, or says why there is no answer."""
+
+    @_abc_1.abstractmethod
+    def SuggestQuestions(
+        self,
+        request: _gateway_pb2.SuggestQuestionsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_gateway_pb2.SuggestQuestionsResponse, _abc.Awaitable[_gateway_pb2.SuggestQuestionsResponse]]:
+        """Offers a few questions that a work's record and approved text do answer."""
 
     @_abc_1.abstractmethod
     def CreateKey(

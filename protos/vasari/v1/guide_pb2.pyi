@@ -3,6 +3,145 @@
 isort:skip_file
 """
 
+from collections import abc as _abc
 from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from google.protobuf.internal import containers as _containers
+from vasari.v1 import answerer_pb2 as _answerer_pb2
+from vasari.v1 import artwork_pb2 as _artwork_pb2
+import builtins as _builtins
+import sys
+import typing as _typing
+
+if sys.version_info >= (3, 11):
+    from typing import TypeAlias as _TypeAlias, Never as _Never
+else:
+    from typing_extensions import TypeAlias as _TypeAlias, Never as _Never
 
 DESCRIPTOR: _descriptor.FileDescriptor
+
+@_typing.final
+class FindWorkRequest(_message.Message):
+    """A question that came with no work."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    QUESTION_FIELD_NUMBER: _builtins.int
+    PREVIOUS_FIELD_NUMBER: _builtins.int
+    question: _builtins.str
+    @_builtins.property
+    def previous(self) -> _answerer_pb2.Turn:
+        """The latest turn that was about a work."""
+
+    def __init__(
+        self,
+        *,
+        question: _builtins.str = ...,
+        previous: _answerer_pb2.Turn | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["previous", b"previous"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["previous", b"previous", "question", b"question"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FindWorkRequest: _TypeAlias = FindWorkRequest  # noqa: Y015
+
+@_typing.final
+class FindWorkResponse(_message.Message):
+    """The work, or the works that the caller may have meant."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ARTWORK_FIELD_NUMBER: _builtins.int
+    QUESTION_FIELD_NUMBER: _builtins.int
+    CANDIDATES_FIELD_NUMBER: _builtins.int
+    AMBIGUOUS_FIELD_NUMBER: _builtins.int
+    SUPPORT_FIELD_NUMBER: _builtins.int
+    SHEET_VERSION_FIELD_NUMBER: _builtins.int
+    CREDIT_FIELD_NUMBER: _builtins.int
+    question: _builtins.str
+    """The question with "it" in place of the words that named the work."""
+    ambiguous: _builtins.bool
+    """The candidates fit equally. Otherwise they are near matches."""
+    sheet_version: _builtins.int
+    """Of the sheet that holds the support."""
+    credit: _builtins.str
+    @_builtins.property
+    def artwork(self) -> _artwork_pb2.ArtworkSummary: ...
+    @_builtins.property
+    def candidates(self) -> _containers.RepeatedCompositeFieldContainer[_artwork_pb2.ArtworkSummary]: ...
+    @_builtins.property
+    def support(self) -> _answerer_pb2.Span:
+        """Set where the question asks which work: the work is the answer, and this supports it."""
+
+    def __init__(
+        self,
+        *,
+        artwork: _artwork_pb2.ArtworkSummary | None = ...,
+        question: _builtins.str = ...,
+        candidates: _abc.Iterable[_artwork_pb2.ArtworkSummary] | None = ...,
+        ambiguous: _builtins.bool = ...,
+        support: _answerer_pb2.Span | None = ...,
+        sheet_version: _builtins.int = ...,
+        credit: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["artwork", b"artwork", "support", b"support"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["ambiguous", b"ambiguous", "artwork", b"artwork", "candidates", b"candidates", "credit", b"credit", "question", b"question", "sheet_version", b"sheet_version", "support", b"support"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FindWorkResponse: _TypeAlias = FindWorkResponse  # noqa: Y015
+
+@_typing.final
+class LookRequest(_message.Message):
+    """A question about a work's picture."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ARTWORK_ID_FIELD_NUMBER: _builtins.int
+    QUESTION_FIELD_NUMBER: _builtins.int
+    artwork_id: _builtins.str
+    question: _builtins.str
+    def __init__(
+        self,
+        *,
+        artwork_id: _builtins.str = ...,
+        question: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["artwork_id", b"artwork_id", "question", b"question"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LookRequest: _TypeAlias = LookRequest  # noqa: Y015
+
+@_typing.final
+class LookResponse(_message.Message):
+    """What the model sees. The answer is empty if the question is not visual or the model is in doubt."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ANSWER_FIELD_NUMBER: _builtins.int
+    SCORE_FIELD_NUMBER: _builtins.int
+    MODEL_FIELD_NUMBER: _builtins.int
+    answer: _builtins.str
+    score: _builtins.float
+    """The model's own confidence."""
+    model: _builtins.str
+    def __init__(
+        self,
+        *,
+        answer: _builtins.str = ...,
+        score: _builtins.float = ...,
+        model: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "model", b"model", "score", b"score"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___LookResponse: _TypeAlias = LookResponse  # noqa: Y015

@@ -3,6 +3,7 @@
 import grpc
 import warnings
 
+from vasari.v1 import guide_pb2 as vasari_dot_v1_dot_guide__pb2
 
 GRPC_GENERATED_VERSION = '1.86.1'
 GRPC_VERSION = grpc.__version__
@@ -34,15 +35,49 @@ class GuideServiceStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.FindWork = channel.unary_unary(
+                '/vasari.v1.GuideService/FindWork',
+                request_serializer=vasari_dot_v1_dot_guide__pb2.FindWorkRequest.SerializeToString,
+                response_deserializer=vasari_dot_v1_dot_guide__pb2.FindWorkResponse.FromString,
+                _registered_method=True)
+        self.Look = channel.unary_unary(
+                '/vasari.v1.GuideService/Look',
+                request_serializer=vasari_dot_v1_dot_guide__pb2.LookRequest.SerializeToString,
+                response_deserializer=vasari_dot_v1_dot_guide__pb2.LookResponse.FromString,
+                _registered_method=True)
 
 
 class GuideServiceServicer:
     """What the gateway asks of the describer to guide a visitor. The gateway does not offer these calls.
     """
 
+    def FindWork(self, request, context):
+        """Finds the work that a question is about.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def Look(self, request, context):
+        """Answers a visual question from a work's picture, for callers who may see unreviewed answers.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_GuideServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'FindWork': grpc.unary_unary_rpc_method_handler(
+                    servicer.FindWork,
+                    request_deserializer=vasari_dot_v1_dot_guide__pb2.FindWorkRequest.FromString,
+                    response_serializer=vasari_dot_v1_dot_guide__pb2.FindWorkResponse.SerializeToString,
+            ),
+            'Look': grpc.unary_unary_rpc_method_handler(
+                    servicer.Look,
+                    request_deserializer=vasari_dot_v1_dot_guide__pb2.LookRequest.FromString,
+                    response_serializer=vasari_dot_v1_dot_guide__pb2.LookResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'vasari.v1.GuideService', rpc_method_handlers)
@@ -54,3 +89,57 @@ def add_GuideServiceServicer_to_server(servicer, server):
 class GuideService:
     """What the gateway asks of the describer to guide a visitor. The gateway does not offer these calls.
     """
+
+    @staticmethod
+    def FindWork(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vasari.v1.GuideService/FindWork',
+            vasari_dot_v1_dot_guide__pb2.FindWorkRequest.SerializeToString,
+            vasari_dot_v1_dot_guide__pb2.FindWorkResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Look(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vasari.v1.GuideService/Look',
+            vasari_dot_v1_dot_guide__pb2.LookRequest.SerializeToString,
+            vasari_dot_v1_dot_guide__pb2.LookResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)

@@ -5,6 +5,7 @@ isort:skip_file
 
 from collections import abc as _abc
 from grpc import aio as _aio
+from vasari.v1 import guide_pb2 as _guide_pb2
 import abc as _abc_1
 import grpc as _grpc
 import sys
@@ -32,16 +33,38 @@ class GuideServiceStub:
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> GuideServiceAsyncStub: ...
+    FindWork: _grpc.UnaryUnaryMultiCallable[_guide_pb2.FindWorkRequest, _guide_pb2.FindWorkResponse]
+    """Finds the work that a question is about."""
+    Look: _grpc.UnaryUnaryMultiCallable[_guide_pb2.LookRequest, _guide_pb2.LookResponse]
+    """Answers a visual question from a work's picture, for callers who may see unreviewed answers."""
 
 @_typing.type_check_only
 class GuideServiceAsyncStub(GuideServiceStub):
     """What the gateway asks of the describer to guide a visitor. The gateway does not offer these calls."""
 
     def __init__(self, channel: _aio.Channel) -> None: ...
+    FindWork: _aio.UnaryUnaryMultiCallable[_guide_pb2.FindWorkRequest, _guide_pb2.FindWorkResponse]  # type: ignore[assignment]
+    """Finds the work that a question is about."""
+    Look: _aio.UnaryUnaryMultiCallable[_guide_pb2.LookRequest, _guide_pb2.LookResponse]  # type: ignore[assignment]
+    """Answers a visual question from a work's picture, for callers who may see unreviewed answers."""
 
 class GuideServiceServicer(metaclass=_abc_1.ABCMeta):
     """What the gateway asks of the describer to guide a visitor. The gateway does not offer these calls."""
 
-    ...
+    @_abc_1.abstractmethod
+    def FindWork(
+        self,
+        request: _guide_pb2.FindWorkRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_guide_pb2.FindWorkResponse, _abc.Awaitable[_guide_pb2.FindWorkResponse]]:
+        """Finds the work that a question is about."""
+
+    @_abc_1.abstractmethod
+    def Look(
+        self,
+        request: _guide_pb2.LookRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_guide_pb2.LookResponse, _abc.Awaitable[_guide_pb2.LookResponse]]:
+        """Answers a visual question from a work's picture, for callers who may see unreviewed answers."""
 
 def add_GuideServiceServicer_to_server(servicer: GuideServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

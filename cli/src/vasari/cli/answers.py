@@ -8,8 +8,9 @@ from vasari.v1 import gateway_pb2 as pb
 
 _REASONS = {
     pb.REASON_NOT_RECORDED: "The record does not say.",
-    pb.REASON_UNKNOWN_ARTWORK: "No work in the collection has that name.",
-    pb.REASON_AMBIGUOUS_ARTWORK: "Several works have that name. Ask again with an id:",
+    pb.REASON_UNKNOWN_ARTWORK: "No work in the collection has that name, or fits the question.",
+    pb.REASON_AMBIGUOUS_ARTWORK: "Several works fit. Ask again with an id:",
+    pb.REASON_NOT_ENGLISH: "Please ask in English.",
 }
 
 
@@ -19,6 +20,7 @@ def _source_name(response: pb.AskResponse) -> str:
 
 def answer_as_dict(response: pb.AskResponse) -> dict[str, Any]:
     about = {"artwork_id": response.artwork.id or None, "title": response.artwork.title or None}
+    about["standalone_question"] = response.standalone_question
     if not response.source:
         reason = pb.Reason.Name(response.reason).removeprefix("REASON_").lower()
         nothing = {"answer": None, "source": None, "evidence": None, "score": 0.0}
@@ -26,7 +28,7 @@ def answer_as_dict(response: pb.AskResponse) -> dict[str, Any]:
     return {
         "answer": response.answer,
         "source": _source_name(response),
-        "evidence": response.evidence,
+        "evidence": response.evidence or None,
         "score": round(response.score, 4),
         **about,
         "field": response.field or None,
@@ -48,4 +50,5 @@ def show_answer(response: pb.AskResponse) -> None:
         show(f"  source: record ({label_of(response.field)})")
         return
     notes = filter(None, (response.credit, "" if response.source == pb.SOURCE_CURATED else "not reviewed"))
-    show(f"  source: {', '.join((_source_name(response), *notes))}: “{response.evidence}”")
+    quoted = f": “{response.evidence}”" if response.evidence else ""
+    show(f"  source: {', '.join((_source_name(response), *notes))}{quoted}")

@@ -1,6 +1,7 @@
 """One JSON line out for each row in, in order. A bad row gets an `error` key and the rest go on."""
 
 import asyncio
+import json
 from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
 from pathlib import Path
@@ -18,8 +19,10 @@ from vasari.core.errors import (
     Unauthenticated,
     VasariError,
 )
+from vasari.core.questions import check_unicode
 from vasari.core.tables import BadRow, Row, read_rows
 from vasari.core.text import fold
+from vasari.v1.answerer_pb2 import Turn
 
 Result = TypeVar("Result")
 Line = dict[str, Any]
@@ -48,6 +51,25 @@ def text_in(values: Line, key: str) -> str:
         raise InvalidInput(f"The row has no `{key}`." if value is None else f"`{key}` must be text.")
     # A spreadsheet turns the id 7 into 7.0.
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def optional_text_in(values: Line, key: str) -> str:
+    return "" if values.get(key) is None else text_in(values, key)
+
+
+def history_in(values: Line) -> list[Turn]:
+    """In a CSV cell, the list is JSON text. Earlier output lines serve as turns."""
+    fault = InvalidInput("`history` must be a list of objects with `question` and, if known, `answer`, `artwork_id`.")
+    turns = values.get("history") or []
+    try:
+        turns = json.loads(turns) if isinstance(turns, str) else turns
+    except (ValueError, RecursionError):
+        raise fault from None
+    if not isinstance(turns, list) or not all(isinstance(turn, dict) and turn.get("question") for turn in turns):
+        raise fault
+    texts = [{key: optional_text_in(turn, key) for key in ("question", "answer", "artwork_id")} for turn in turns]
+    check_unicode("history", "".join(text for turn in texts for text in turn.values()))
+    return [Turn(**turn) for turn in texts]
 
 
 async def run_batch(path: Path, keys: Sequence[str], handle: Callable[[Line], Awaitable[Line]]) -> None:

@@ -1,21 +1,28 @@
 """The generated stubs with a key and a deadline on every call. Failures are plain `grpc.RpcError`s."""
 
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 from typing import Any, Self, cast
 
 import grpc
 
+from vasari.v1.answerer_pb2 import Turn
 from vasari.v1.answerer_pb2_grpc import AnswererServiceStub
 from vasari.v1.artwork_pb2 import METHOD_UNSPECIFIED, Method
 from vasari.v1.curation_pb2_grpc import CurationServiceStub
 from vasari.v1.describer_pb2_grpc import DescriberServiceStub
-from vasari.v1.gateway_pb2 import AskRequest, AskResponse
+from vasari.v1.gateway_pb2 import AskRequest, AskResponse, SuggestQuestionsRequest
 from vasari.v1.gateway_pb2_grpc import GatewayServiceStub
 from vasari.v1.info_pb2_grpc import InfoServiceStub
 
 DEFAULT_ADDRESS = "127.0.0.1:50051"
 _OPTIONS = [("grpc.max_receive_message_length", -1)]
+
+
+def turn_of(reply: AskResponse) -> Turn:
+    """What to add to `history` for the next question."""
+    return Turn(question=reply.standalone_question, answer=reply.answer, artwork_id=reply.artwork.id)
 
 
 class _Channel:
@@ -49,10 +56,21 @@ class Client:
         self.curation = CurationServiceStub(channel)
 
     def ask(
-        self, artwork: str, question: str, *, method: Method.ValueType = METHOD_UNSPECIFIED, always_answer: bool = False
+        self,
+        artwork: str,
+        question: str,
+        *,
+        history: Iterable[Turn] = (),
+        method: Method.ValueType = METHOD_UNSPECIFIED,
+        always_answer: bool = False,
     ) -> AskResponse:
-        request = AskRequest(artwork=artwork, question=question, method=method, always_answer=always_answer)
+        request = AskRequest(
+            artwork=artwork, question=question, history=history, method=method, always_answer=always_answer
+        )
         return self.gateway.Ask(request)
+
+    def suggest(self, artwork: str) -> list[str]:
+        return list(self.gateway.SuggestQuestions(SuggestQuestionsRequest(artwork=artwork)).questions)
 
     def close(self) -> None:
         self._channel.inner.close()
@@ -77,10 +95,21 @@ class AsyncClient:
         self.curation = CurationServiceStub(channel)
 
     async def ask(
-        self, artwork: str, question: str, *, method: Method.ValueType = METHOD_UNSPECIFIED, always_answer: bool = False
+        self,
+        artwork: str,
+        question: str,
+        *,
+        history: Iterable[Turn] = (),
+        method: Method.ValueType = METHOD_UNSPECIFIED,
+        always_answer: bool = False,
     ) -> AskResponse:
-        request = AskRequest(artwork=artwork, question=question, method=method, always_answer=always_answer)
+        request = AskRequest(
+            artwork=artwork, question=question, history=history, method=method, always_answer=always_answer
+        )
         return await self.gateway.Ask(request)
+
+    async def suggest(self, artwork: str) -> list[str]:
+        return list((await self.gateway.SuggestQuestions(SuggestQuestionsRequest(artwork=artwork))).questions)
 
     async def close(self) -> None:
         await self._channel.inner.close()

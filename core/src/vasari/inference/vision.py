@@ -86,6 +86,24 @@ class VisionLanguageModel:
             if left:
                 context = await self._advance(context, [token])
 
+    async def reply(self, context: Context, max_tokens: int) -> tuple[str, float]:
+        """A short greedy reply, and the chance of its least likely token: 0 if it does not end in time."""
+        tokens: list[int] = []
+        confidence = 1.0
+        for _ in range(self.room(context, max_tokens)):
+            token = int(context.logits.argmax())
+            if token == self._end or self._tokenizer.id_to_token(token) == ".":
+                return self._tokenizer.decode(tokens), confidence
+            confidence = min(confidence, float(1 / np.exp(context.logits - context.logits[token]).sum()))
+            tokens.append(token)
+            context = await self._advance(context, [token])
+        return self._tokenizer.decode(tokens), 0.0
+
+    def prefers_capital(self, word: str) -> bool:
+        """Whether the word is more usual with a capital, as names are. Usual spellings have fewer, earlier tokens."""
+        capital, lower = (self._encode(f" {spelling}") for spelling in (word.capitalize(), word.lower()))
+        return (len(capital), capital[0]) < (len(lower), lower[0]) or len(lower) > 2
+
     def room(self, context: Context, max_tokens: int) -> int:
         return min(max_tokens, CONTEXT_TOKENS - context.tokens)
 

@@ -3,7 +3,9 @@
 import shutil
 import subprocess
 import sys
+import threading
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 import structlog
 from tokenizers import Tokenizer
@@ -21,6 +23,9 @@ EXPORT_VERSION = 1
 SOURCE = ModelSource(MODEL_NAME, MODEL_REVISION)
 
 log = structlog.get_logger()
+
+_shared: WeakValueDictionary[tuple[Path, str, int], VisionLanguageModel] = WeakValueDictionary()
+_loading = threading.Lock()
 
 
 def export_vision_model(settings: VisionSettings) -> Path:
@@ -46,3 +51,11 @@ def load_vision_model(settings: VisionSettings) -> VisionLanguageModel:
         OnnxModel(folder / f"{part}.onnx", info, threads=settings.cores) for part in ("encoder", "decoder")
     )
     return VisionLanguageModel(encoder, decoder, Tokenizer.from_file(str(folder / "tokenizer.json")))
+
+
+def shared_vision_model(settings: VisionSettings) -> VisionLanguageModel:
+    """One copy for all who hold it, so none may close it. It blocks."""
+    key = (settings.cache, settings.vision_precision, settings.cores)
+    with _loading:
+        model = _shared[key] = _shared.get(key) or load_vision_model(settings)
+        return model

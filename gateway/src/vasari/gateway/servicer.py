@@ -106,6 +106,9 @@ class Gateway(Service):
     async def Ask(self, request: pb.AskRequest) -> pb.AskResponse:
         return await self._asker.ask(request)
 
+    async def SuggestQuestions(self, request: pb.SuggestQuestionsRequest) -> pb.SuggestQuestionsResponse:
+        return pb.SuggestQuestionsResponse(questions=await self._asker.suggest(request.artwork))
+
     async def CreateKey(self, request: pb.CreateKeyRequest) -> pb.CreateKeyResponse:
         key, secret = await self._database.write(keys.create, request.name, request.role)
         return pb.CreateKeyResponse(key=_key(key), secret=secret)

@@ -4,9 +4,13 @@ import asyncio
 from dataclasses import asdict
 
 from vasari.answerer.answerer import Answer, Answerer, Result
+from vasari.answerer.conversation import Turn, stand_alone
 from vasari.answerer.extractor import Passage, Span
+from vasari.answerer.language import is_foreign
 from vasari.answerer.settings import AnswererSettings
+from vasari.answerer.suggestions import Suggester
 from vasari.core.errors import InvalidInput
+from vasari.core.questions import check_question
 from vasari.core.rpc.service import Service
 from vasari.core.rpc.settings import ServerSettings
 from vasari.v1 import answerer_pb2 as pb
@@ -29,6 +33,7 @@ class AnswererService(Service):
     async def start(self) -> None:
         self._answerer = await Answerer.load(self._settings)
         self._extractor = self._answerer.extractor
+        self._suggester = Suggester(self._answerer)
 
     async def stop(self) -> None:
         self._extractor.close()
@@ -40,18 +45,32 @@ class AnswererService(Service):
         )
 
     async def Answer(self, request: pb.AnswerRequest) -> pb.AnswerResponse:
-        result = await self._read(request, [Passage(passage.text, passage.index) for passage in request.passages])
+        question = request.question
+        if request.reading == pb.READING_ARTWORK:
+            check_question(question)
+            if not request.always_answer and is_foreign(question, request.fields):
+                return pb.AnswerResponse(question=question, not_english=True)
+            if request.history:
+                question = stand_alone(question, [Turn(turn.question, turn.answer) for turn in request.history])
+        passages = [Passage(passage.text, passage.index) for passage in request.passages]
+        result = await self._read(question, request, passages)
         return pb.AnswerResponse(
+            question=question,
+            unsure=any(not best.field and best.score < self._settings.min_score for best in result.answers[:1]),
             answers=[pb.Span(**vars(answer)) for answer in result.answers],
             built_indexes={position: self._text_index(data) for position, data in result.built_indexes.items()},
         )
+
+    async def Suggest(self, request: pb.SuggestRequest) -> pb.SuggestResponse:
+        passage = Passage(request.passage.text, request.passage.index)
+        return pb.SuggestResponse(questions=await self._suggester.suggest(dict(request.fields), passage))
 
     async def BuildIndex(self, request: pb.BuildIndexRequest) -> pb.BuildIndexResponse:
         built = await asyncio.gather(*map(self._extractor.build_index, request.texts))
         return pb.BuildIndexResponse(indexes=map(self._text_index, built), revision=self._extractor.index_revision)
 
-    async def _read(self, request: pb.AnswerRequest, passages: list[Passage]) -> Result:
-        question, top_k, always = request.question, request.top_k or 1, request.always_answer
+    async def _read(self, question: str, request: pb.AnswerRequest, passages: list[Passage]) -> Result:
+        top_k, always = request.top_k or 1, request.always_answer
         match request.reading:
             case pb.READING_UNSPECIFIED:
                 spans = await self._extractor.extract(question, passages, top_k=top_k, always_answer=always)

@@ -10,7 +10,7 @@ from vasari.describer.generators.base import Finished, Prompt
 from vasari.describer.generators.factless import without_facts
 from vasari.describer.generators.loops import until_loop
 from vasari.describer.generators.settings import GeneratorSettings
-from vasari.inference.vision_loading import load_vision_model
+from vasari.inference.vision_loading import shared_vision_model
 
 
 class EmbeddedGenerator:
@@ -18,7 +18,7 @@ class EmbeddedGenerator:
 
     def __init__(self, settings: GeneratorSettings) -> None:
         self._max_tokens = settings.llm_max_tokens
-        self._vision = load_vision_model(settings)
+        self._vision = shared_vision_model(settings)
         self.model = self._vision.info.name
 
     async def stream(self, prompt: Prompt) -> AsyncGenerator[str | Finished, None]:
@@ -46,4 +46,5 @@ class EmbeddedGenerator:
         )
 
     async def close(self) -> None:
-        self._vision.close()
+        # Others may still be using the model, which is freed when the last lets go.
+        del self._vision

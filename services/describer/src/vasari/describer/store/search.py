@@ -1,5 +1,8 @@
 """Full-text search that forgives accents and small typos."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import sqlalchemy as sa
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -7,10 +10,11 @@ from rapidfuzz.distance import OSA
 from vasari.core.text import fold
 from vasari.describer.store import works
 from vasari.describer.store.lookup import ENDING_LENGTH
-from vasari.describer.store.schema import words
+from vasari.describer.store.schema import full_text, words
 from vasari.describer.store.works import Work
 
 MAX_WORDS = 32
+_LONGEST_COMPOUND = 20
 _COMMON = frozenset(["a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "the", "to", "with"])
 _RANKED = sa.text(
     "SELECT rowid FROM full_text WHERE full_text MATCH :match"
@@ -37,7 +41,7 @@ def _near_words(db: sa.Connection, word: str) -> list[str]:
 
 def _term(db: sa.Connection, word: str, *, doubt: bool) -> str:
     """Folded words hold no quotes, so quoting them keeps them out of the query syntax."""
-    if not doubt and db.scalar(sa.select(words.c.word).where(words.c.word == word)):
+    if not doubt and _is_known(db, word):
         return f'"{word}"'
     begun = f'"{word}"*' if len(word) > 2 else f'"{word}"'
     return "(" + " OR ".join([begun, *(f'"{near}"' for near in _near_words(db, word))]) + ")"
@@ -60,3 +64,37 @@ def search(db: sa.Connection, query: str, limit: int, offset: int = 0) -> list[W
 def with_any_word(db: sa.Connection, query: str, limit: int, columns: str) -> list[Work]:
     match = " OR ".join(_term(db, word, doubt=False) for word in _query_words(query))
     return works.by_keys(db, _ranked(db, f"{{{columns}}} : ({match})", limit)) if match else []
+
+
+def respellings(db: sa.Connection, word: str) -> list[str]:
+    """What a word that the collection lacks may have been meant as, likeliest first: one word, or two run together."""
+    if _is_known(db, word):
+        return []
+    cuts = range(3, len(word) - 2) if len(word) <= _LONGEST_COMPOUND else ()
+    halves = [(word[:cut], word[cut:]) for cut in cuts]
+    return [*_near_words(db, word), *(" ".join(pair) for pair in halves if all(_is_known(db, half) for half in pair))]
+
+
+def mended(db: sa.Connection, word: str) -> str:
+    """Only a slip that leaves the same letters is mended, since "house" is not a misspelt "horse"."""
+    return next((near for near in respellings(db, word) if set(near) == set(word)), word)
+
+
+def having(db: sa.Connection, wanted: Sequence[str], limit: int) -> list[Work]:
+    """Works that have every folded word, singular or plural. They are not ranked, which would read every match."""
+    stems = (word.removesuffix("s") for word in wanted[:MAX_WORDS])
+    match = " AND ".join(f'("{stem}" OR "{stem}s")' for stem in stems)
+    return works.by_keys(db, db.scalars(_matching(match).limit(limit)))
+
+
+def made_by(db: sa.Connection, maker: Sequence[str]) -> sa.Select[Any]:
+    """Selects the keys of works whose maker has something like the longest of these folded words."""
+    return _matching(f"maker : {_term(db, max(maker, key=len), doubt=True)}")
+
+
+def _matching(match: str) -> sa.Select[Any]:
+    return sa.select(full_text.c.rowid).where(sa.literal_column("full_text").op("MATCH")(match))
+
+
+def _is_known(db: sa.Connection, word: str) -> bool:
+    return bool(db.scalar(sa.select(words.c.word).where(words.c.word == word)))
