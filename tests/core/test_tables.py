@@ -195,7 +195,7 @@ def test_workbook_and_missing_file(tmp_path):
         list(read_rows(path, is_known=is_known))
     with zipfile.ZipFile(path, "w") as book:
         book.writestr("xl/workbook.xml", "")
-    with pytest.raises(InvalidInput, match="save the table as CSV"):
+    with pytest.raises(InvalidInput, match="damaged workbook"):
         list(read_rows(path, is_known=is_known))
 
 

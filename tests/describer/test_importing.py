@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vasari.core.errors import InvalidInput
 from vasari.core.fields import PUBLIC_FIELDS
 from vasari.describer.importing import Catalogue, Rejected
 from vasari.describer.importing.mapping import choose_targets, private_name
@@ -121,7 +120,7 @@ def test_namesakes_are_not_merged(read):
 
 
 def test_rejections_name_file_line_and_cause(read, tmp_path):
-    kept, *rejected = read(f"id,title,date\n1,Hare,\n1,Oak,\nTotal,,3004\n2,a,b,c\n{'9' * 300},Elm,")
+    kept, *rejected = read(f"id,title,date\n1,Hare,\n1,Oak,\n,,3004\n2,a,b,c\n{'9' * 300},Elm,")
     assert kept == Record("1", {"title": "Hare"})
     causes = ["line 2, which was kept, also has the id '1'", "no title", "4 cells", "limit of 255"]
     for line, (row, cause) in enumerate(zip(rejected, causes, strict=True), 3):
@@ -130,8 +129,8 @@ def test_rejections_name_file_line_and_cause(read, tmp_path):
 
 
 def test_a_file_without_rows_is_refused(read):
-    with pytest.raises(InvalidInput, match="no rows"):
-        read("id,title\n")
+    [fault] = read("id,title\n")
+    assert "no rows" in fault.message
 
 
 def test_demo_collection():

@@ -1,4 +1,4 @@
-"""The one table reader: delimited text and JSON, told apart by content and read in bounded memory."""
+"""The one table reader: delimited text, workbooks and JSON, told apart by content."""
 
 from vasari.core.tables.reader import read_rows
 from vasari.core.tables.rows import BadRow, Row

@@ -22,6 +22,8 @@ class Row:
 
     line: int
     values: dict[str, Any]
+    # The row's name, in a JSON object whose members are the rows.
+    key: str = ""
 
 
 @dataclass(frozen=True, slots=True)

@@ -30,25 +30,31 @@ class Line(NamedTuple):
 
 
 @contextmanager
-def open_text(path: Path) -> Iterator[io.TextIOWrapper]:
+def open_seekable(path: Path, name: str) -> Iterator[IO[bytes]]:
     with ExitStack() as stack:
         try:
             file: IO[bytes] = stack.enter_context(path.open("rb"))
         except OSError as error:
-            raise InvalidInput(f"Cannot read {path}: {error.strerror}.") from error
+            raise InvalidInput(f"Cannot read {name}: {error.strerror}.") from error
         if not file.seekable():
             pipe, file = file, stack.enter_context(tempfile.TemporaryFile())
             shutil.copyfileobj(pipe, file)
-        file.seek(0)
-        if file.read(4).startswith(_ARCHIVE_SIGNATURES):
-            raise InvalidInput(f"{path} is a workbook or an archive. Unpack it, or save the table as CSV.")
-        encoding = chardet.detect(
-            _lines_beyond_ascii(file), include_encodings=_ENCODINGS + _ENCODINGS_OF_EAST_ASIA, prefer_superset=True
-        )["encoding"]
-        if encoding is None:
-            raise InvalidInput(f"{path} is not text. Save the table as CSV or JSON Lines.")
-        file.seek(0)
-        yield stack.enter_context(io.TextIOWrapper(file, encoding, errors="surrogateescape", newline=""))
+        yield file
+
+
+def as_text(file: IO[bytes], name: str) -> io.TextIOWrapper:
+    file.seek(0)
+    if file.read(4).startswith(_ARCHIVE_SIGNATURES):
+        raise InvalidInput(
+            f"{name} is an archive, or an old, locked or damaged workbook. Unpack it, or save it as XLSX or CSV."
+        )
+    encoding = chardet.detect(
+        _lines_beyond_ascii(file), include_encodings=_ENCODINGS + _ENCODINGS_OF_EAST_ASIA, prefer_superset=True
+    )["encoding"]
+    if encoding is None:
+        raise InvalidInput(f"{name} is not text. Save the table as CSV or JSON Lines.")
+    file.seek(0)
+    return io.TextIOWrapper(file, encoding, errors="surrogateescape", newline="")
 
 
 def _lines_beyond_ascii(file: IO[bytes]) -> bytes:

@@ -14,7 +14,15 @@ class Record:
     # A remote address, or a file name relative to the catalogue or its picture folder.
     picture: str = ""
     # Where it stands in its file, for reports.
+    file: str = field(default="", compare=False)
     line: int = field(default=0, compare=False)
+    # The field names, "text" and "picture" that its row has a column for, filled or not.
+    columns: frozenset[str] = field(default=frozenset(), compare=False)
+
+    @property
+    def has_substance(self) -> bool:
+        """Without it, a record can only add to a work that exists."""
+        return bool(self.text or self.picture or self.fields.keys() & {"title", "maker"})
 
 
 def is_remote(picture: str) -> bool:

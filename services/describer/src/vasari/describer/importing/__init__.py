@@ -1,5 +1,6 @@
 """Turns a museum's files into records."""
 
-from vasari.describer.importing.catalogue import Catalogue, Rejected
+from vasari.describer.importing.catalogue import Catalogue, Rejected, Unreadable
+from vasari.describer.importing.mapping_file import MappingFile
 
-__all__ = ["Catalogue", "Rejected"]
+__all__ = ["Catalogue", "MappingFile", "Rejected", "Unreadable"]

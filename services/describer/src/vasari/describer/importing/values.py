@@ -4,8 +4,14 @@ import html
 import json
 import re
 import unicodedata
+from collections.abc import Iterable
 from html.entities import html5
-from typing import Any
+from typing import Any, TypeVar
+from urllib.parse import unquote
+
+Value = TypeVar("Value")
+
+_SAME_LANGUAGE = {"eng": "en", "english": "en", "none": "", "@none": "", "und": ""}
 
 # Spelled exactly, since "Nan" is a name. "Unknown" and "n.d." are statements, and stay.
 _PLACEHOLDERS = frozenset(
@@ -58,3 +64,42 @@ def _character(entity: re.Match[str]) -> str:
     # html.unescape alone would turn "Smith&notary" into "Smith¬ary".
     name = entity[1] or ""
     return html.unescape(f"&{name}") if name.startswith("#") else html5.get(name, f"&{name}")
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def objects_at(start: Any, *keys: str) -> list[dict[str, Any]]:
+    """The objects at the end of a path through JSON in which any step may be one value or a list."""
+    found = [item for item in as_list(start) if isinstance(item, dict)]
+    for key in keys:
+        found = [item for node in found for item in as_list(node.get(key)) if isinstance(item, dict)]
+    return found
+
+
+def english(tagged: Iterable[tuple[str, Value]]) -> list[Value]:
+    """Of values by language tag, the English ones, else the untagged, else those in the first language."""
+    by_language: dict[str, list[Value]] = {}
+    for tag, value in tagged:
+        language = tag.lower().partition("-")[0]
+        by_language.setdefault(_SAME_LANGUAGE.get(language, language), []).append(value)
+    return by_language.get("en") or by_language.get("") or next(iter(by_language.values()), [])
+
+
+def filled(**values: Any) -> dict[str, Any]:
+    """An empty maker stays, so that an attribution that was withdrawn is cleared."""
+    return {name: value for name, value in values.items() if value or name == "maker"}
+
+
+def date_range(earliest: str, latest: str) -> str:
+    """The years of two ISO dates, as "1874–1921" or "500–450 BCE"."""
+    years = sorted({int(found[0]) for date in (earliest, latest) if (found := re.match(r"-?\d{1,6}", date))} - {0})
+    # A year that ends at midnight on 1 January ends the year before.
+    if len(years) == 2 and "-01-01T00:00:00" in latest:
+        years = sorted({years[0], years[1] - 1})
+    return "–".join(f"{-year} BCE" if year < 0 else str(year) for year in years)
+
+
+def last_segment(address: str) -> str:
+    return unquote(address.rstrip("/").rpartition("/")[2])
