@@ -3,6 +3,7 @@
 import grpc
 import warnings
 
+from vasari.v1 import curation_pb2 as vasari_dot_v1_dot_curation__pb2
 
 GRPC_GENERATED_VERSION = '1.86.1'
 GRPC_VERSION = grpc.__version__
@@ -26,6 +27,7 @@ if _version_not_supported:
 
 class CurationServiceStub:
     """The curator's calls. The describer serves them.
+    A write to a work names the revision that it is based on, and fails with ABORTED if the work has changed since.
     """
 
     def __init__(self, channel):
@@ -34,15 +36,339 @@ class CurationServiceStub:
         Args:
             channel: A grpc.Channel.
         """
+        self.GetHistory = channel.unary_unary(
+                '/vasari.v1.CurationService/GetHistory',
+                request_serializer=vasari_dot_v1_dot_curation__pb2.GetHistoryRequest.SerializeToString,
+                response_deserializer=vasari_dot_v1_dot_curation__pb2.GetHistoryResponse.FromString,
+                _registered_method=True)
+        self.EditSheet = channel.unary_unary(
+                '/vasari.v1.CurationService/EditSheet',
+                request_serializer=vasari_dot_v1_dot_curation__pb2.EditSheetRequest.SerializeToString,
+                response_deserializer=vasari_dot_v1_dot_curation__pb2.EditSheetResponse.FromString,
+                _registered_method=True)
+        self.ApproveSheet = channel.unary_unary(
+                '/vasari.v1.CurationService/ApproveSheet',
+                request_serializer=vasari_dot_v1_dot_curation__pb2.ApproveSheetRequest.SerializeToString,
+                response_deserializer=vasari_dot_v1_dot_curation__pb2.ApproveSheetResponse.FromString,
+                _registered_method=True)
+        self.WithdrawSheet = channel.unary_unary(
+                '/vasari.v1.CurationService/WithdrawSheet',
+                request_serializer=vasari_dot_v1_dot_curation__pb2.WithdrawSheetRequest.SerializeToString,
+                response_deserializer=vasari_dot_v1_dot_curation__pb2.WithdrawSheetResponse.FromString,
+                _registered_method=True)
+        self.ListDrafts = channel.unary_unary(
+                '/vasari.v1.CurationService/ListDrafts',
+                request_serializer=vasari_dot_v1_dot_curation__pb2.ListDraftsRequest.SerializeToString,
+                response_deserializer=vasari_dot_v1_dot_curation__pb2.ListDraftsResponse.FromString,
+                _registered_method=True)
+        self.CorrectField = channel.unary_unary(
+                '/vasari.v1.CurationService/CorrectField',
+                request_serializer=vasari_dot_v1_dot_curation__pb2.CorrectFieldRequest.SerializeToString,
+                response_deserializer=vasari_dot_v1_dot_curation__pb2.CorrectFieldResponse.FromString,
+                _registered_method=True)
+        self.ListFields = channel.unary_unary(
+                '/vasari.v1.CurationService/ListFields',
+                request_serializer=vasari_dot_v1_dot_curation__pb2.ListFieldsRequest.SerializeToString,
+                response_deserializer=vasari_dot_v1_dot_curation__pb2.ListFieldsResponse.FromString,
+                _registered_method=True)
+        self.PublishField = channel.unary_unary(
+                '/vasari.v1.CurationService/PublishField',
+                request_serializer=vasari_dot_v1_dot_curation__pb2.PublishFieldRequest.SerializeToString,
+                response_deserializer=vasari_dot_v1_dot_curation__pb2.PublishFieldResponse.FromString,
+                _registered_method=True)
+        self.ListUnanswered = channel.unary_unary(
+                '/vasari.v1.CurationService/ListUnanswered',
+                request_serializer=vasari_dot_v1_dot_curation__pb2.ListUnansweredRequest.SerializeToString,
+                response_deserializer=vasari_dot_v1_dot_curation__pb2.ListUnansweredResponse.FromString,
+                _registered_method=True)
+        self.DismissUnanswered = channel.unary_unary(
+                '/vasari.v1.CurationService/DismissUnanswered',
+                request_serializer=vasari_dot_v1_dot_curation__pb2.DismissUnansweredRequest.SerializeToString,
+                response_deserializer=vasari_dot_v1_dot_curation__pb2.DismissUnansweredResponse.FromString,
+                _registered_method=True)
+        self.StartDrafts = channel.unary_unary(
+                '/vasari.v1.CurationService/StartDrafts',
+                request_serializer=vasari_dot_v1_dot_curation__pb2.StartDraftsRequest.SerializeToString,
+                response_deserializer=vasari_dot_v1_dot_curation__pb2.StartDraftsResponse.FromString,
+                _registered_method=True)
+        self.ListJobs = channel.unary_unary(
+                '/vasari.v1.CurationService/ListJobs',
+                request_serializer=vasari_dot_v1_dot_curation__pb2.ListJobsRequest.SerializeToString,
+                response_deserializer=vasari_dot_v1_dot_curation__pb2.ListJobsResponse.FromString,
+                _registered_method=True)
+        self.WaitJob = channel.unary_unary(
+                '/vasari.v1.CurationService/WaitJob',
+                request_serializer=vasari_dot_v1_dot_curation__pb2.WaitJobRequest.SerializeToString,
+                response_deserializer=vasari_dot_v1_dot_curation__pb2.WaitJobResponse.FromString,
+                _registered_method=True)
+        self.CancelJob = channel.unary_unary(
+                '/vasari.v1.CurationService/CancelJob',
+                request_serializer=vasari_dot_v1_dot_curation__pb2.CancelJobRequest.SerializeToString,
+                response_deserializer=vasari_dot_v1_dot_curation__pb2.CancelJobResponse.FromString,
+                _registered_method=True)
+        self.ResumeJob = channel.unary_unary(
+                '/vasari.v1.CurationService/ResumeJob',
+                request_serializer=vasari_dot_v1_dot_curation__pb2.ResumeJobRequest.SerializeToString,
+                response_deserializer=vasari_dot_v1_dot_curation__pb2.ResumeJobResponse.FromString,
+                _registered_method=True)
+        self.ExportWorks = channel.unary_unary(
+                '/vasari.v1.CurationService/ExportWorks',
+                request_serializer=vasari_dot_v1_dot_curation__pb2.ExportWorksRequest.SerializeToString,
+                response_deserializer=vasari_dot_v1_dot_curation__pb2.ExportWorksResponse.FromString,
+                _registered_method=True)
+        self.ExportPicture = channel.unary_unary(
+                '/vasari.v1.CurationService/ExportPicture',
+                request_serializer=vasari_dot_v1_dot_curation__pb2.ExportPictureRequest.SerializeToString,
+                response_deserializer=vasari_dot_v1_dot_curation__pb2.ExportPictureResponse.FromString,
+                _registered_method=True)
+        self.RestoreWorks = channel.unary_unary(
+                '/vasari.v1.CurationService/RestoreWorks',
+                request_serializer=vasari_dot_v1_dot_curation__pb2.RestoreWorksRequest.SerializeToString,
+                response_deserializer=vasari_dot_v1_dot_curation__pb2.RestoreWorksResponse.FromString,
+                _registered_method=True)
+        self.RestorePicture = channel.unary_unary(
+                '/vasari.v1.CurationService/RestorePicture',
+                request_serializer=vasari_dot_v1_dot_curation__pb2.RestorePictureRequest.SerializeToString,
+                response_deserializer=vasari_dot_v1_dot_curation__pb2.RestorePictureResponse.FromString,
+                _registered_method=True)
 
 
 class CurationServiceServicer:
     """The curator's calls. The describer serves them.
+    A write to a work names the revision that it is based on, and fails with ABORTED if the work has changed since.
     """
+
+    def GetHistory(self, request, context):
+        """Returns a work with its revision, its corrections and every version of its text.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def EditSheet(self, request, context):
+        """Adds a version of a work's text.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ApproveSheet(self, request, context):
+        """Gives one version to visitors, in place of any other.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WithdrawSheet(self, request, context):
+        """Takes the approved text from visitors, or turns a draft down.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListDrafts(self, request, context):
+        """Lists the works that have a draft to review.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CorrectField(self, request, context):
+        """Sets one field of one work, whatever the catalogue says now or later.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListFields(self, request, context):
+        """Lists the fields that the collection has had.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def PublishField(self, request, context):
+        """Makes a field public or private in every work.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListUnanswered(self, request, context):
+        """Lists the questions that got no answer, grouped, most frequent first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DismissUnanswered(self, request, context):
+        """Forgets unanswered questions.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def StartDrafts(self, request, context):
+        """Queues a job that drafts sheets. While the same job is unfinished, it is returned in place of a new one.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListJobs(self, request, context):
+        """Lists the latest jobs, newest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def WaitJob(self, request, context):
+        """Runs a job if nobody does, and returns when it has advanced or ended, or after some seconds.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CancelJob(self, request, context):
+        """Ends a job. What it has done stays.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ResumeJob(self, request, context):
+        """Queues a failed or cancelled job again, from its checkpoint.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExportWorks(self, request, context):
+        """Returns a page of works with all that is stored about them.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExportPicture(self, request, context):
+        """Returns a stored picture as it is.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RestoreWorks(self, request, context):
+        """Merges exported works into the collection, keeping a curator's newer work. Repeating a call changes nothing.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def RestorePicture(self, request, context):
+        """Stores an exported picture as it is.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
 
 
 def add_CurationServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
+            'GetHistory': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetHistory,
+                    request_deserializer=vasari_dot_v1_dot_curation__pb2.GetHistoryRequest.FromString,
+                    response_serializer=vasari_dot_v1_dot_curation__pb2.GetHistoryResponse.SerializeToString,
+            ),
+            'EditSheet': grpc.unary_unary_rpc_method_handler(
+                    servicer.EditSheet,
+                    request_deserializer=vasari_dot_v1_dot_curation__pb2.EditSheetRequest.FromString,
+                    response_serializer=vasari_dot_v1_dot_curation__pb2.EditSheetResponse.SerializeToString,
+            ),
+            'ApproveSheet': grpc.unary_unary_rpc_method_handler(
+                    servicer.ApproveSheet,
+                    request_deserializer=vasari_dot_v1_dot_curation__pb2.ApproveSheetRequest.FromString,
+                    response_serializer=vasari_dot_v1_dot_curation__pb2.ApproveSheetResponse.SerializeToString,
+            ),
+            'WithdrawSheet': grpc.unary_unary_rpc_method_handler(
+                    servicer.WithdrawSheet,
+                    request_deserializer=vasari_dot_v1_dot_curation__pb2.WithdrawSheetRequest.FromString,
+                    response_serializer=vasari_dot_v1_dot_curation__pb2.WithdrawSheetResponse.SerializeToString,
+            ),
+            'ListDrafts': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListDrafts,
+                    request_deserializer=vasari_dot_v1_dot_curation__pb2.ListDraftsRequest.FromString,
+                    response_serializer=vasari_dot_v1_dot_curation__pb2.ListDraftsResponse.SerializeToString,
+            ),
+            'CorrectField': grpc.unary_unary_rpc_method_handler(
+                    servicer.CorrectField,
+                    request_deserializer=vasari_dot_v1_dot_curation__pb2.CorrectFieldRequest.FromString,
+                    response_serializer=vasari_dot_v1_dot_curation__pb2.CorrectFieldResponse.SerializeToString,
+            ),
+            'ListFields': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListFields,
+                    request_deserializer=vasari_dot_v1_dot_curation__pb2.ListFieldsRequest.FromString,
+                    response_serializer=vasari_dot_v1_dot_curation__pb2.ListFieldsResponse.SerializeToString,
+            ),
+            'PublishField': grpc.unary_unary_rpc_method_handler(
+                    servicer.PublishField,
+                    request_deserializer=vasari_dot_v1_dot_curation__pb2.PublishFieldRequest.FromString,
+                    response_serializer=vasari_dot_v1_dot_curation__pb2.PublishFieldResponse.SerializeToString,
+            ),
+            'ListUnanswered': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListUnanswered,
+                    request_deserializer=vasari_dot_v1_dot_curation__pb2.ListUnansweredRequest.FromString,
+                    response_serializer=vasari_dot_v1_dot_curation__pb2.ListUnansweredResponse.SerializeToString,
+            ),
+            'DismissUnanswered': grpc.unary_unary_rpc_method_handler(
+                    servicer.DismissUnanswered,
+                    request_deserializer=vasari_dot_v1_dot_curation__pb2.DismissUnansweredRequest.FromString,
+                    response_serializer=vasari_dot_v1_dot_curation__pb2.DismissUnansweredResponse.SerializeToString,
+            ),
+            'StartDrafts': grpc.unary_unary_rpc_method_handler(
+                    servicer.StartDrafts,
+                    request_deserializer=vasari_dot_v1_dot_curation__pb2.StartDraftsRequest.FromString,
+                    response_serializer=vasari_dot_v1_dot_curation__pb2.StartDraftsResponse.SerializeToString,
+            ),
+            'ListJobs': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListJobs,
+                    request_deserializer=vasari_dot_v1_dot_curation__pb2.ListJobsRequest.FromString,
+                    response_serializer=vasari_dot_v1_dot_curation__pb2.ListJobsResponse.SerializeToString,
+            ),
+            'WaitJob': grpc.unary_unary_rpc_method_handler(
+                    servicer.WaitJob,
+                    request_deserializer=vasari_dot_v1_dot_curation__pb2.WaitJobRequest.FromString,
+                    response_serializer=vasari_dot_v1_dot_curation__pb2.WaitJobResponse.SerializeToString,
+            ),
+            'CancelJob': grpc.unary_unary_rpc_method_handler(
+                    servicer.CancelJob,
+                    request_deserializer=vasari_dot_v1_dot_curation__pb2.CancelJobRequest.FromString,
+                    response_serializer=vasari_dot_v1_dot_curation__pb2.CancelJobResponse.SerializeToString,
+            ),
+            'ResumeJob': grpc.unary_unary_rpc_method_handler(
+                    servicer.ResumeJob,
+                    request_deserializer=vasari_dot_v1_dot_curation__pb2.ResumeJobRequest.FromString,
+                    response_serializer=vasari_dot_v1_dot_curation__pb2.ResumeJobResponse.SerializeToString,
+            ),
+            'ExportWorks': grpc.unary_unary_rpc_method_handler(
+                    servicer.ExportWorks,
+                    request_deserializer=vasari_dot_v1_dot_curation__pb2.ExportWorksRequest.FromString,
+                    response_serializer=vasari_dot_v1_dot_curation__pb2.ExportWorksResponse.SerializeToString,
+            ),
+            'ExportPicture': grpc.unary_unary_rpc_method_handler(
+                    servicer.ExportPicture,
+                    request_deserializer=vasari_dot_v1_dot_curation__pb2.ExportPictureRequest.FromString,
+                    response_serializer=vasari_dot_v1_dot_curation__pb2.ExportPictureResponse.SerializeToString,
+            ),
+            'RestoreWorks': grpc.unary_unary_rpc_method_handler(
+                    servicer.RestoreWorks,
+                    request_deserializer=vasari_dot_v1_dot_curation__pb2.RestoreWorksRequest.FromString,
+                    response_serializer=vasari_dot_v1_dot_curation__pb2.RestoreWorksResponse.SerializeToString,
+            ),
+            'RestorePicture': grpc.unary_unary_rpc_method_handler(
+                    servicer.RestorePicture,
+                    request_deserializer=vasari_dot_v1_dot_curation__pb2.RestorePictureRequest.FromString,
+                    response_serializer=vasari_dot_v1_dot_curation__pb2.RestorePictureResponse.SerializeToString,
+            ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
             'vasari.v1.CurationService', rpc_method_handlers)
@@ -53,4 +379,518 @@ def add_CurationServiceServicer_to_server(servicer, server):
  # This class is part of an EXPERIMENTAL API.
 class CurationService:
     """The curator's calls. The describer serves them.
+    A write to a work names the revision that it is based on, and fails with ABORTED if the work has changed since.
     """
+
+    @staticmethod
+    def GetHistory(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vasari.v1.CurationService/GetHistory',
+            vasari_dot_v1_dot_curation__pb2.GetHistoryRequest.SerializeToString,
+            vasari_dot_v1_dot_curation__pb2.GetHistoryResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def EditSheet(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vasari.v1.CurationService/EditSheet',
+            vasari_dot_v1_dot_curation__pb2.EditSheetRequest.SerializeToString,
+            vasari_dot_v1_dot_curation__pb2.EditSheetResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ApproveSheet(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vasari.v1.CurationService/ApproveSheet',
+            vasari_dot_v1_dot_curation__pb2.ApproveSheetRequest.SerializeToString,
+            vasari_dot_v1_dot_curation__pb2.ApproveSheetResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WithdrawSheet(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vasari.v1.CurationService/WithdrawSheet',
+            vasari_dot_v1_dot_curation__pb2.WithdrawSheetRequest.SerializeToString,
+            vasari_dot_v1_dot_curation__pb2.WithdrawSheetResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListDrafts(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vasari.v1.CurationService/ListDrafts',
+            vasari_dot_v1_dot_curation__pb2.ListDraftsRequest.SerializeToString,
+            vasari_dot_v1_dot_curation__pb2.ListDraftsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CorrectField(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vasari.v1.CurationService/CorrectField',
+            vasari_dot_v1_dot_curation__pb2.CorrectFieldRequest.SerializeToString,
+            vasari_dot_v1_dot_curation__pb2.CorrectFieldResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListFields(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vasari.v1.CurationService/ListFields',
+            vasari_dot_v1_dot_curation__pb2.ListFieldsRequest.SerializeToString,
+            vasari_dot_v1_dot_curation__pb2.ListFieldsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PublishField(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vasari.v1.CurationService/PublishField',
+            vasari_dot_v1_dot_curation__pb2.PublishFieldRequest.SerializeToString,
+            vasari_dot_v1_dot_curation__pb2.PublishFieldResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListUnanswered(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vasari.v1.CurationService/ListUnanswered',
+            vasari_dot_v1_dot_curation__pb2.ListUnansweredRequest.SerializeToString,
+            vasari_dot_v1_dot_curation__pb2.ListUnansweredResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DismissUnanswered(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vasari.v1.CurationService/DismissUnanswered',
+            vasari_dot_v1_dot_curation__pb2.DismissUnansweredRequest.SerializeToString,
+            vasari_dot_v1_dot_curation__pb2.DismissUnansweredResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StartDrafts(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vasari.v1.CurationService/StartDrafts',
+            vasari_dot_v1_dot_curation__pb2.StartDraftsRequest.SerializeToString,
+            vasari_dot_v1_dot_curation__pb2.StartDraftsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListJobs(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vasari.v1.CurationService/ListJobs',
+            vasari_dot_v1_dot_curation__pb2.ListJobsRequest.SerializeToString,
+            vasari_dot_v1_dot_curation__pb2.ListJobsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def WaitJob(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vasari.v1.CurationService/WaitJob',
+            vasari_dot_v1_dot_curation__pb2.WaitJobRequest.SerializeToString,
+            vasari_dot_v1_dot_curation__pb2.WaitJobResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CancelJob(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vasari.v1.CurationService/CancelJob',
+            vasari_dot_v1_dot_curation__pb2.CancelJobRequest.SerializeToString,
+            vasari_dot_v1_dot_curation__pb2.CancelJobResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ResumeJob(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vasari.v1.CurationService/ResumeJob',
+            vasari_dot_v1_dot_curation__pb2.ResumeJobRequest.SerializeToString,
+            vasari_dot_v1_dot_curation__pb2.ResumeJobResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportWorks(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vasari.v1.CurationService/ExportWorks',
+            vasari_dot_v1_dot_curation__pb2.ExportWorksRequest.SerializeToString,
+            vasari_dot_v1_dot_curation__pb2.ExportWorksResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExportPicture(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vasari.v1.CurationService/ExportPicture',
+            vasari_dot_v1_dot_curation__pb2.ExportPictureRequest.SerializeToString,
+            vasari_dot_v1_dot_curation__pb2.ExportPictureResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RestoreWorks(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vasari.v1.CurationService/RestoreWorks',
+            vasari_dot_v1_dot_curation__pb2.RestoreWorksRequest.SerializeToString,
+            vasari_dot_v1_dot_curation__pb2.RestoreWorksResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def RestorePicture(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/vasari.v1.CurationService/RestorePicture',
+            vasari_dot_v1_dot_curation__pb2.RestorePictureRequest.SerializeToString,
+            vasari_dot_v1_dot_curation__pb2.RestorePictureResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)

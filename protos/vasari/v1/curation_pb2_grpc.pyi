@@ -5,6 +5,7 @@ isort:skip_file
 
 from collections import abc as _abc
 from grpc import aio as _aio
+from vasari.v1 import curation_pb2 as _curation_pb2
 import abc as _abc_1
 import grpc as _grpc
 import sys
@@ -26,22 +27,254 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class CurationServiceStub:
-    """The curator's calls. The describer serves them."""
+    """The curator's calls. The describer serves them.
+    A write to a work names the revision that it is based on, and fails with ABORTED if the work has changed since.
+    """
 
     @_typing.overload
     def __new__(cls, channel: _grpc.Channel) -> _Self: ...
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> CurationServiceAsyncStub: ...
+    GetHistory: _grpc.UnaryUnaryMultiCallable[_curation_pb2.GetHistoryRequest, _curation_pb2.GetHistoryResponse]
+    """Returns a work with its revision, its corrections and every version of its text."""
+    EditSheet: _grpc.UnaryUnaryMultiCallable[_curation_pb2.EditSheetRequest, _curation_pb2.EditSheetResponse]
+    """Adds a version of a work's text."""
+    ApproveSheet: _grpc.UnaryUnaryMultiCallable[_curation_pb2.ApproveSheetRequest, _curation_pb2.ApproveSheetResponse]
+    """Gives one version to visitors, in place of any other."""
+    WithdrawSheet: _grpc.UnaryUnaryMultiCallable[_curation_pb2.WithdrawSheetRequest, _curation_pb2.WithdrawSheetResponse]
+    """Takes the approved text from visitors, or turns a draft down."""
+    ListDrafts: _grpc.UnaryUnaryMultiCallable[_curation_pb2.ListDraftsRequest, _curation_pb2.ListDraftsResponse]
+    """Lists the works that have a draft to review."""
+    CorrectField: _grpc.UnaryUnaryMultiCallable[_curation_pb2.CorrectFieldRequest, _curation_pb2.CorrectFieldResponse]
+    """Sets one field of one work, whatever the catalogue says now or later."""
+    ListFields: _grpc.UnaryUnaryMultiCallable[_curation_pb2.ListFieldsRequest, _curation_pb2.ListFieldsResponse]
+    """Lists the fields that the collection has had."""
+    PublishField: _grpc.UnaryUnaryMultiCallable[_curation_pb2.PublishFieldRequest, _curation_pb2.PublishFieldResponse]
+    """Makes a field public or private in every work."""
+    ListUnanswered: _grpc.UnaryUnaryMultiCallable[_curation_pb2.ListUnansweredRequest, _curation_pb2.ListUnansweredResponse]
+    """Lists the questions that got no answer, grouped, most frequent first."""
+    DismissUnanswered: _grpc.UnaryUnaryMultiCallable[_curation_pb2.DismissUnansweredRequest, _curation_pb2.DismissUnansweredResponse]
+    """Forgets unanswered questions."""
+    StartDrafts: _grpc.UnaryUnaryMultiCallable[_curation_pb2.StartDraftsRequest, _curation_pb2.StartDraftsResponse]
+    """Queues a job that drafts sheets. While the same job is unfinished, it is returned in place of a new one."""
+    ListJobs: _grpc.UnaryUnaryMultiCallable[_curation_pb2.ListJobsRequest, _curation_pb2.ListJobsResponse]
+    """Lists the latest jobs, newest first."""
+    WaitJob: _grpc.UnaryUnaryMultiCallable[_curation_pb2.WaitJobRequest, _curation_pb2.WaitJobResponse]
+    """Runs a job if nobody does, and returns when it has advanced or ended, or after some seconds."""
+    CancelJob: _grpc.UnaryUnaryMultiCallable[_curation_pb2.CancelJobRequest, _curation_pb2.CancelJobResponse]
+    """Ends a job. What it has done stays."""
+    ResumeJob: _grpc.UnaryUnaryMultiCallable[_curation_pb2.ResumeJobRequest, _curation_pb2.ResumeJobResponse]
+    """Queues a failed or cancelled job again, from its checkpoint."""
+    ExportWorks: _grpc.UnaryUnaryMultiCallable[_curation_pb2.ExportWorksRequest, _curation_pb2.ExportWorksResponse]
+    """Returns a page of works with all that is stored about them."""
+    ExportPicture: _grpc.UnaryUnaryMultiCallable[_curation_pb2.ExportPictureRequest, _curation_pb2.ExportPictureResponse]
+    """Returns a stored picture as it is."""
+    RestoreWorks: _grpc.UnaryUnaryMultiCallable[_curation_pb2.RestoreWorksRequest, _curation_pb2.RestoreWorksResponse]
+    """Merges exported works into the collection, keeping a curator's newer work. Repeating a call changes nothing."""
+    RestorePicture: _grpc.UnaryUnaryMultiCallable[_curation_pb2.RestorePictureRequest, _curation_pb2.RestorePictureResponse]
+    """Stores an exported picture as it is."""
 
 @_typing.type_check_only
 class CurationServiceAsyncStub(CurationServiceStub):
-    """The curator's calls. The describer serves them."""
+    """The curator's calls. The describer serves them.
+    A write to a work names the revision that it is based on, and fails with ABORTED if the work has changed since.
+    """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
+    GetHistory: _aio.UnaryUnaryMultiCallable[_curation_pb2.GetHistoryRequest, _curation_pb2.GetHistoryResponse]  # type: ignore[assignment]
+    """Returns a work with its revision, its corrections and every version of its text."""
+    EditSheet: _aio.UnaryUnaryMultiCallable[_curation_pb2.EditSheetRequest, _curation_pb2.EditSheetResponse]  # type: ignore[assignment]
+    """Adds a version of a work's text."""
+    ApproveSheet: _aio.UnaryUnaryMultiCallable[_curation_pb2.ApproveSheetRequest, _curation_pb2.ApproveSheetResponse]  # type: ignore[assignment]
+    """Gives one version to visitors, in place of any other."""
+    WithdrawSheet: _aio.UnaryUnaryMultiCallable[_curation_pb2.WithdrawSheetRequest, _curation_pb2.WithdrawSheetResponse]  # type: ignore[assignment]
+    """Takes the approved text from visitors, or turns a draft down."""
+    ListDrafts: _aio.UnaryUnaryMultiCallable[_curation_pb2.ListDraftsRequest, _curation_pb2.ListDraftsResponse]  # type: ignore[assignment]
+    """Lists the works that have a draft to review."""
+    CorrectField: _aio.UnaryUnaryMultiCallable[_curation_pb2.CorrectFieldRequest, _curation_pb2.CorrectFieldResponse]  # type: ignore[assignment]
+    """Sets one field of one work, whatever the catalogue says now or later."""
+    ListFields: _aio.UnaryUnaryMultiCallable[_curation_pb2.ListFieldsRequest, _curation_pb2.ListFieldsResponse]  # type: ignore[assignment]
+    """Lists the fields that the collection has had."""
+    PublishField: _aio.UnaryUnaryMultiCallable[_curation_pb2.PublishFieldRequest, _curation_pb2.PublishFieldResponse]  # type: ignore[assignment]
+    """Makes a field public or private in every work."""
+    ListUnanswered: _aio.UnaryUnaryMultiCallable[_curation_pb2.ListUnansweredRequest, _curation_pb2.ListUnansweredResponse]  # type: ignore[assignment]
+    """Lists the questions that got no answer, grouped, most frequent first."""
+    DismissUnanswered: _aio.UnaryUnaryMultiCallable[_curation_pb2.DismissUnansweredRequest, _curation_pb2.DismissUnansweredResponse]  # type: ignore[assignment]
+    """Forgets unanswered questions."""
+    StartDrafts: _aio.UnaryUnaryMultiCallable[_curation_pb2.StartDraftsRequest, _curation_pb2.StartDraftsResponse]  # type: ignore[assignment]
+    """Queues a job that drafts sheets. While the same job is unfinished, it is returned in place of a new one."""
+    ListJobs: _aio.UnaryUnaryMultiCallable[_curation_pb2.ListJobsRequest, _curation_pb2.ListJobsResponse]  # type: ignore[assignment]
+    """Lists the latest jobs, newest first."""
+    WaitJob: _aio.UnaryUnaryMultiCallable[_curation_pb2.WaitJobRequest, _curation_pb2.WaitJobResponse]  # type: ignore[assignment]
+    """Runs a job if nobody does, and returns when it has advanced or ended, or after some seconds."""
+    CancelJob: _aio.UnaryUnaryMultiCallable[_curation_pb2.CancelJobRequest, _curation_pb2.CancelJobResponse]  # type: ignore[assignment]
+    """Ends a job. What it has done stays."""
+    ResumeJob: _aio.UnaryUnaryMultiCallable[_curation_pb2.ResumeJobRequest, _curation_pb2.ResumeJobResponse]  # type: ignore[assignment]
+    """Queues a failed or cancelled job again, from its checkpoint."""
+    ExportWorks: _aio.UnaryUnaryMultiCallable[_curation_pb2.ExportWorksRequest, _curation_pb2.ExportWorksResponse]  # type: ignore[assignment]
+    """Returns a page of works with all that is stored about them."""
+    ExportPicture: _aio.UnaryUnaryMultiCallable[_curation_pb2.ExportPictureRequest, _curation_pb2.ExportPictureResponse]  # type: ignore[assignment]
+    """Returns a stored picture as it is."""
+    RestoreWorks: _aio.UnaryUnaryMultiCallable[_curation_pb2.RestoreWorksRequest, _curation_pb2.RestoreWorksResponse]  # type: ignore[assignment]
+    """Merges exported works into the collection, keeping a curator's newer work. Repeating a call changes nothing."""
+    RestorePicture: _aio.UnaryUnaryMultiCallable[_curation_pb2.RestorePictureRequest, _curation_pb2.RestorePictureResponse]  # type: ignore[assignment]
+    """Stores an exported picture as it is."""
 
 class CurationServiceServicer(metaclass=_abc_1.ABCMeta):
-    """The curator's calls. The describer serves them."""
+    """The curator's calls. The describer serves them.
+    A write to a work names the revision that it is based on, and fails with ABORTED if the work has changed since.
+    """
 
-    ...
+    @_abc_1.abstractmethod
+    def GetHistory(
+        self,
+        request: _curation_pb2.GetHistoryRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_curation_pb2.GetHistoryResponse, _abc.Awaitable[_curation_pb2.GetHistoryResponse]]:
+        """Returns a work with its revision, its corrections and every version of its text."""
+
+    @_abc_1.abstractmethod
+    def EditSheet(
+        self,
+        request: _curation_pb2.EditSheetRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_curation_pb2.EditSheetResponse, _abc.Awaitable[_curation_pb2.EditSheetResponse]]:
+        """Adds a version of a work's text."""
+
+    @_abc_1.abstractmethod
+    def ApproveSheet(
+        self,
+        request: _curation_pb2.ApproveSheetRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_curation_pb2.ApproveSheetResponse, _abc.Awaitable[_curation_pb2.ApproveSheetResponse]]:
+        """Gives one version to visitors, in place of any other."""
+
+    @_abc_1.abstractmethod
+    def WithdrawSheet(
+        self,
+        request: _curation_pb2.WithdrawSheetRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_curation_pb2.WithdrawSheetResponse, _abc.Awaitable[_curation_pb2.WithdrawSheetResponse]]:
+        """Takes the approved text from visitors, or turns a draft down."""
+
+    @_abc_1.abstractmethod
+    def ListDrafts(
+        self,
+        request: _curation_pb2.ListDraftsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_curation_pb2.ListDraftsResponse, _abc.Awaitable[_curation_pb2.ListDraftsResponse]]:
+        """Lists the works that have a draft to review."""
+
+    @_abc_1.abstractmethod
+    def CorrectField(
+        self,
+        request: _curation_pb2.CorrectFieldRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_curation_pb2.CorrectFieldResponse, _abc.Awaitable[_curation_pb2.CorrectFieldResponse]]:
+        """Sets one field of one work, whatever the catalogue says now or later."""
+
+    @_abc_1.abstractmethod
+    def ListFields(
+        self,
+        request: _curation_pb2.ListFieldsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_curation_pb2.ListFieldsResponse, _abc.Awaitable[_curation_pb2.ListFieldsResponse]]:
+        """Lists the fields that the collection has had."""
+
+    @_abc_1.abstractmethod
+    def PublishField(
+        self,
+        request: _curation_pb2.PublishFieldRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_curation_pb2.PublishFieldResponse, _abc.Awaitable[_curation_pb2.PublishFieldResponse]]:
+        """Makes a field public or private in every work."""
+
+    @_abc_1.abstractmethod
+    def ListUnanswered(
+        self,
+        request: _curation_pb2.ListUnansweredRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_curation_pb2.ListUnansweredResponse, _abc.Awaitable[_curation_pb2.ListUnansweredResponse]]:
+        """Lists the questions that got no answer, grouped, most frequent first."""
+
+    @_abc_1.abstractmethod
+    def DismissUnanswered(
+        self,
+        request: _curation_pb2.DismissUnansweredRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_curation_pb2.DismissUnansweredResponse, _abc.Awaitable[_curation_pb2.DismissUnansweredResponse]]:
+        """Forgets unanswered questions."""
+
+    @_abc_1.abstractmethod
+    def StartDrafts(
+        self,
+        request: _curation_pb2.StartDraftsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_curation_pb2.StartDraftsResponse, _abc.Awaitable[_curation_pb2.StartDraftsResponse]]:
+        """Queues a job that drafts sheets. While the same job is unfinished, it is returned in place of a new one."""
+
+    @_abc_1.abstractmethod
+    def ListJobs(
+        self,
+        request: _curation_pb2.ListJobsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_curation_pb2.ListJobsResponse, _abc.Awaitable[_curation_pb2.ListJobsResponse]]:
+        """Lists the latest jobs, newest first."""
+
+    @_abc_1.abstractmethod
+    def WaitJob(
+        self,
+        request: _curation_pb2.WaitJobRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_curation_pb2.WaitJobResponse, _abc.Awaitable[_curation_pb2.WaitJobResponse]]:
+        """Runs a job if nobody does, and returns when it has advanced or ended, or after some seconds."""
+
+    @_abc_1.abstractmethod
+    def CancelJob(
+        self,
+        request: _curation_pb2.CancelJobRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_curation_pb2.CancelJobResponse, _abc.Awaitable[_curation_pb2.CancelJobResponse]]:
+        """Ends a job. What it has done stays."""
+
+    @_abc_1.abstractmethod
+    def ResumeJob(
+        self,
+        request: _curation_pb2.ResumeJobRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_curation_pb2.ResumeJobResponse, _abc.Awaitable[_curation_pb2.ResumeJobResponse]]:
+        """Queues a failed or cancelled job again, from its checkpoint."""
+
+    @_abc_1.abstractmethod
+    def ExportWorks(
+        self,
+        request: _curation_pb2.ExportWorksRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_curation_pb2.ExportWorksResponse, _abc.Awaitable[_curation_pb2.ExportWorksResponse]]:
+        """Returns a page of works with all that is stored about them."""
+
+    @_abc_1.abstractmethod
+    def ExportPicture(
+        self,
+        request: _curation_pb2.ExportPictureRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_curation_pb2.ExportPictureResponse, _abc.Awaitable[_curation_pb2.ExportPictureResponse]]:
+        """Returns a stored picture as it is."""
+
+    @_abc_1.abstractmethod
+    def RestoreWorks(
+        self,
+        request: _curation_pb2.RestoreWorksRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_curation_pb2.RestoreWorksResponse, _abc.Awaitable[_curation_pb2.RestoreWorksResponse]]:
+        """Merges exported works into the collection, keeping a curator's newer work. Repeating a call changes nothing."""
+
+    @_abc_1.abstractmethod
+    def RestorePicture(
+        self,
+        request: _curation_pb2.RestorePictureRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_curation_pb2.RestorePictureResponse, _abc.Awaitable[_curation_pb2.RestorePictureResponse]]:
+        """Stores an exported picture as it is."""
 
 def add_CurationServiceServicer_to_server(servicer: CurationServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -134,7 +134,7 @@ class DescriberServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def IndexSheets(self, request, context):
-        """Indexes some of the sheets that need it. Call it until none remains.
+        """Starts or joins the job that indexes sheets, and returns when it has advanced. Call it until none remains.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -46,7 +46,7 @@ class DescriberServiceStub:
     Describe: _grpc.UnaryStreamMultiCallable[_describer_pb2.DescribeRequest, _describer_pb2.DescribeResponse]
     """Streams a work's sheet: its record and approved text, then generated text where the caller may see that."""
     IndexSheets: _grpc.UnaryUnaryMultiCallable[_describer_pb2.IndexSheetsRequest, _describer_pb2.IndexSheetsResponse]
-    """Indexes some of the sheets that need it. Call it until none remains."""
+    """Starts or joins the job that indexes sheets, and returns when it has advanced. Call it until none remains."""
     Resolve: _grpc.UnaryUnaryMultiCallable[_describer_pb2.ResolveRequest, _describer_pb2.ResolveResponse]
     """Returns what Ask needs to know about a work."""
     SaveIndex: _grpc.UnaryUnaryMultiCallable[_describer_pb2.SaveIndexRequest, _describer_pb2.SaveIndexResponse]
@@ -72,7 +72,7 @@ class DescriberServiceAsyncStub(DescriberServiceStub):
     Describe: _aio.UnaryStreamMultiCallable[_describer_pb2.DescribeRequest, _describer_pb2.DescribeResponse]  # type: ignore[assignment]
     """Streams a work's sheet: its record and approved text, then generated text where the caller may see that."""
     IndexSheets: _aio.UnaryUnaryMultiCallable[_describer_pb2.IndexSheetsRequest, _describer_pb2.IndexSheetsResponse]  # type: ignore[assignment]
-    """Indexes some of the sheets that need it. Call it until none remains."""
+    """Starts or joins the job that indexes sheets, and returns when it has advanced. Call it until none remains."""
     Resolve: _aio.UnaryUnaryMultiCallable[_describer_pb2.ResolveRequest, _describer_pb2.ResolveResponse]  # type: ignore[assignment]
     """Returns what Ask needs to know about a work."""
     SaveIndex: _aio.UnaryUnaryMultiCallable[_describer_pb2.SaveIndexRequest, _describer_pb2.SaveIndexResponse]  # type: ignore[assignment]
@@ -137,7 +137,7 @@ class DescriberServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _describer_pb2.IndexSheetsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_describer_pb2.IndexSheetsResponse, _abc.Awaitable[_describer_pb2.IndexSheetsResponse]]:
-        """Indexes some of the sheets that need it. Call it until none remains."""
+        """Starts or joins the job that indexes sheets, and returns when it has advanced. Call it until none remains."""
 
     @_abc_1.abstractmethod
     def Resolve(
