@@ -17,8 +17,8 @@ from vasari.describer.visual import Kind, visual_question
         ("what is she holding", Kind.OPEN, ("person",)),
         ("what is in the background", Kind.OPEN, ()),
         ("what is on the table", Kind.OPEN, ("table",)),
-        ("What does it show?", Kind.OPEN, ()),
-        ("what is in this painting", Kind.OPEN, ()),
+        ("What does it show?", Kind.WHOLE, ()),
+        ("what is in this painting", Kind.WHOLE, ()),
     ],
 )
 def test_visual_questions(question, kind, presumed):

@@ -90,6 +90,9 @@ async def test_a_title_is_found_among_other_words(ask, question, work):
         "whats the size of guernica",
         "what is the medium used in guernica",
         "guernica artist",
+        "what is in the background of guernica",
+        "Is there a horse in Guernica?",
+        "who painted nocturne no. 1642",
     ],
 )
 async def test_an_unknown_work_borrows_nothing(ask, question, history):

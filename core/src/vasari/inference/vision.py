@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import math
 from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, cast
@@ -87,14 +88,14 @@ class VisionLanguageModel:
                 context = await self._advance(context, [token])
 
     async def reply(self, context: Context, max_tokens: int) -> tuple[str, float]:
-        """A short greedy reply, and the chance of its least likely token: 0 if it does not end in time."""
+        """One greedy sentence, and the geometric mean of its tokens' chances: 0 if it does not end in time."""
         tokens: list[int] = []
-        confidence = 1.0
+        surprise = 0.0
         for _ in range(self.room(context, max_tokens)):
             token = int(context.logits.argmax())
             if token == self._end or self._tokenizer.id_to_token(token) == ".":
-                return self._tokenizer.decode(tokens), confidence
-            confidence = min(confidence, float(1 / np.exp(context.logits - context.logits[token]).sum()))
+                return self._tokenizer.decode(tokens), math.exp(-surprise / len(tokens)) if tokens else 0.0
+            surprise += math.log(np.exp(context.logits - context.logits[token]).sum())
             tokens.append(token)
             context = await self._advance(context, [token])
         return self._tokenizer.decode(tokens), 0.0

@@ -14,14 +14,17 @@ if TYPE_CHECKING:
 
 # Between these chances of a yes, the model is in doubt.
 SURE_NO, SURE_YES = 0.2, 0.8
-# A question that speaks of a thing is itself some evidence that the thing is there.
+# Lower than SURE_YES, since a question that speaks of a thing is some evidence that it is there.
 MIN_PRESENCE = 0.6
 MIN_CONFIDENCE = 0.4
-_MAX_TOKENS = 24
+_MAX_TOKENS = 40
+# Asked what a picture shows, the model says "Painting".
+_WHOLE_PROMPT = "Describe the scene in one short sentence."
 # The model cannot count a crowd.
 _SHAPES = {
     Kind.COLOUR: re.compile(rf"\b(?:{COLOURS})\b"),
     Kind.COUNT: re.compile(r"\b(?:[1-5]|one|two|three|four|five)\b"),
+    Kind.WHOLE: re.compile(r"^[^\d\"“]+$"),
     Kind.OPEN: re.compile(r"^(?!(?:yes|no|nothing|none|unknown|painting|picture)$)[^\d\"“]+$"),
 }
 
@@ -44,12 +47,13 @@ async def look(model: "VisionLanguageModel", picture: "Image", question: VisualQ
         yes = await chance_of_yes(question.wording)
         return Sight("yes", yes) if yes >= SURE_YES else Sight("no", 1 - yes) if yes <= SURE_NO else None
 
-    context = await model.read(f"{question.wording.capitalize()}? Answer briefly.", picture)
+    prompt = _WHOLE_PROMPT if question.kind is Kind.WHOLE else f"{question.wording.capitalize()}? Answer briefly."
+    context = await model.read(prompt, picture)
     text, confidence = await model.reply(context, _MAX_TOKENS)
     text = text.strip(" .\n")
     if confidence < MIN_CONFIDENCE or claims_in(text) or not _SHAPES[question.kind].search(text.lower()):
         return None
-    if question.kind is Kind.OPEN and _opens_with_a_name(model, text):
+    if question.kind in (Kind.OPEN, Kind.WHOLE) and _opens_with_a_name(model, text):
         return None
     return Sight(text[0].lower() + text[1:], confidence)
 

@@ -15,6 +15,7 @@ class Kind(Enum):
     COLOUR = auto()
     COUNT = auto()
     OPEN = auto()
+    WHOLE = auto()
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,8 @@ _UNSEEN = re.compile(
     r"|museums?|galler\w+|exhibit\w+|collections?|tickets?|tours?|guides?|cafes?|cafeteria|restaurants?|shops?|exits?"
     r"|toilets?|restrooms?|bathrooms?|cloakrooms?|lockers?|lifts?|elevators?|wifi|parking|entrance|wheelchairs?|nearby"
     r"|discounts?|fees?|atm|visit\w+|today|tomorrow|now|i|me|my|your|our|frames?|sign(?:ed|atures?)|inscriptions?"
-    r"|written|text|restor\w+|near here|way|damage\w*|hidden|underneath|back|evidence|proof|records?|reasons?|doubts?|debates?"
+    r"|written|text|restor\w+"
+    r"|near here|way|damage\w*|hidden|underneath|back|evidence|proof|records?|reasons?|doubts?|debates?"
     r"|controvers\w+|theor\w+|connections?|links?|influenc\w+|differences?|information|else|other|more|times|ever"
     r"|paintings|works|pictures|country|located|favou?rite|pigments?|layers?|world|life|stations?|days|weeks?|hours|god|\w*\d\w*)\b"
 )
@@ -74,7 +76,7 @@ _FORMS = [
         (Kind.OPEN, rf"is {_WORK} (?:{_SETTING}) or (?:{_SETTING})"),
         (Kind.OPEN, rf"what (?:is|can you see) (?:there )?(?:in|on|at|to) the (?:{_REGION})(?: side)?"),
         (Kind.OPEN, rf"what is (?:on|behind|beside|next to|above|under|in front of|in(?= his| her)) {_SUBJECT}"),
-        (Kind.OPEN, rf"what (?:does {_WORK} (?:show|depict)|(?:can|do) you see|is(?: happening| going on)?)"),
+        (Kind.WHOLE, rf"what (?:does {_WORK} (?:show|depict)|(?:can|do) you see|is(?: happening| going on)?)"),
         (
             Kind.OPEN,
             r"(?:what|which) (?:kind of )?(?P<presumed>animal|bird|fruit|flower)s?(?: is| are)?(?: this| there)?",

@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from vasari.core.fields import label_of
 from vasari.core.sentences import split_sentences
+from vasari.describer.claims import names_in
 from vasari.describer.store import mentions, resolve, search, titles, works
 from vasari.describer.store.titles import words_of
 from vasari.describer.store.works import Work
@@ -72,7 +73,9 @@ def find(db: sa.Connection, question: str, previous_id: str = "", previous_quest
             return _one_of(asked, named.works)
 
     name = words[slot.start : slot.end] if slot else []
-    if previous and _speaks_of(previous, mentions.content(name)) and not _names_another(question, name, previous):
+    names = _capitalised(question)
+    subject = mentions.content(name) + ([] if {"it", "its", "this"} & set(words) else names)
+    if previous and _speaks_of(previous, subject) and not _names_another(question, name, previous):
         return Finding(question, previous)
     if not slot:
         return Finding(question)
@@ -80,7 +83,8 @@ def find(db: sa.Connection, question: str, previous_id: str = "", previous_quest
     found = _by_words(db, titles.with_it(words, slot), telling, as_answer=False)
     fitting = [found.work] if found.work else found.candidates
     has_a_maker = any(titles.is_by(work, [word]) for work in fitting for word in telling)
-    if fitting and (has_a_maker or not _DESCRIBING.isdisjoint(name)):
+    is_a_description = name[0] in ("the", "that") and not _DESCRIBING.isdisjoint(name[:-1]) and not names
+    if fitting and (has_a_maker or is_a_description):
         return found
     return Finding(question, candidates=resolve.resolve(db, " ".join(name)).candidates)
 
@@ -89,6 +93,13 @@ def _one_of(question: str, found: Sequence[Work]) -> Finding:
     if len(found) == 1:
         return Finding(question, found[0])
     return Finding(question, candidates=list(found[: resolve.MAX_CANDIDATES]), ambiguous=bool(found))
+
+
+def _capitalised(question: str) -> list[str]:
+    """The words of any names, unless capitals tell nothing because no word is without one."""
+    if not any(word.islower() for word in question.split()):
+        return []
+    return mentions.content(words_of(" ".join(name.text for name in names_in(question))))
 
 
 def _stems(text: str) -> set[str]:

@@ -18,7 +18,8 @@ _VERBS = _MAKING | _words(
     """
     show shows shown showing depict depicts depicted depicting mean means represent represents stole stolen steal owns
     own bought buy sold gave given kept held hang hangs hung found hidden lost cut see find tell describe explain
-    use used measure look come called titled born die live wearing holding
+    use used
+    measure look come called titled born die live wearing holding
     """
 )
 GRAMMAR = (
@@ -39,23 +40,28 @@ FRAME = (
         width dimensions medium material materials technique style location museum owner meaning story history colour
         colours color colors big large tall wide old many much now today currently located famous important worth
         first last originally exactly background foreground left right centre center middle number accession id
-        nationality credit line inscription type kind happening creation acquisition exact current original main ok okay hi hello know
+        nationality credit line inscription type kind happening creation acquisition exact current original main
+        ok okay hi hello know
         """
     )
 )
 _POINTING = _words("it its this his her their he she him")
 _FIELD = r"artist|painter|maker|author|date|year|century|size|dimensions|medium|materials?|style|location|museum"
+_DONE = r"\w\w+ed|made|drawn|stolen|kept|sold"
 _SLOTS = [
     re.compile(rf"(?:.* )?{form}")
     for form in (
         r"who (?:\w\w+ed|made|drew|stole|owns|bought|sold|gave) (?P<name>.+?)",
-        r"(?:when|where|why|how|year|century) (?:was|is|were) (?P<name>.+?) (?:\w\w+ed|made|drawn|stolen|kept|sold)\b.*",
+        rf"(?:when|where|why|how|year|century) (?:was|is|were) (?P<name>.+?) (?:{_DONE})\b.*",
         r"(?:when|where|why|how|year) did .+? (?:paint|make|create|draw|finish) (?P<name>.+?)",
         r"(?:how (?:big|large|tall|wide|old) (?:is|are)|where (?:is|are|can i (?:see|find))) (?P<name>.+?)(?: now)?",
         r"(?:what|who) (?:is|was|does) (?P<name>.+?) (?:made of|painted on|about|by|show|depict|worth)",
         rf"(?:{_FIELD}) (?:\w+ )??(?:of|is|was|has|owns|holds|for|in) (?P<name>.+?)(?: from| in| now)?",
         rf"^(?:(?:what|who) (?:is|was) )?(?!wh|how|is |was )(?P<name>.+?)(?: s)? (?:{_FIELD})",
         r"(?:tell me about|describe) (?P<name>.+?)",
+        r"(?:background|foreground|left|right|centre|center|middle|subject|meaning|story|history) of (?P<name>.+?)",
+        r"why (?:is|was) (?P<name>.+?) (?:so )?(?:famous|important|special)",
+        r"(?:who (?:is|are)|what is happening) (?:.+? )??in (?P<name>.+?)",
         r"(?:was|is) (?P<name>.+?) (?:painted|made|by)\b.*",
     )
 ]
@@ -139,11 +145,13 @@ def _opens(words: Sequence[str], start: int, *, is_long: bool) -> bool:
 
 
 def _closes(words: Sequence[str], start: int, end: int, *, is_long: bool) -> bool:
-    after = words[end:]
+    after, slot = words[end:], name_slot(words)
+    if slot and content(words[end : slot.end]):
+        return False
     if not after or (_is_frame(after[0]) and (after[0] not in _LINKS or not content(after))):
         return True
     if after[0] == "and" and after[1] in GRAMMAR - ARTICLES:
         return True
     # What follows the subject of "is it in Amsterdam" or "why is it dark" is no part of its name.
     is_subject = start > 0 and words[start - 1] in _AUXILIARIES
-    return is_subject and (is_long or len(after) == 1) and not name_slot(words) and after[0] not in ("of", "with")
+    return is_subject and (is_long or len(after) == 1) and not slot and after[0] not in ("of", "with")

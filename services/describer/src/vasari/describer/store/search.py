@@ -15,6 +15,7 @@ from vasari.describer.store.works import Work
 
 MAX_WORDS = 32
 _LONGEST_COMPOUND = 20
+_MAX_RANKED = 10_000
 _COMMON = frozenset(["a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "the", "to", "with"])
 _RANKED = sa.text(
     "SELECT rowid FROM full_text WHERE full_text MATCH :match"
@@ -62,8 +63,13 @@ def search(db: sa.Connection, query: str, limit: int, offset: int = 0) -> list[W
 
 
 def with_any_word(db: sa.Connection, query: str, limit: int, columns: str) -> list[Work]:
-    match = " OR ".join(_term(db, word, doubt=False) for word in _query_words(query))
-    return works.by_keys(db, _ranked(db, f"{{{columns}}} : ({match})", limit)) if match else []
+    """The best with any word, and some with all. Ranking reads every match, so the commonest words are not ranked."""
+    terms = [f"{{{columns}}} : {_term(db, word, doubt=False)}" for word in _query_words(query)]
+    rare = [term for term in terms if db.scalar(_matching(term).limit(1).offset(_MAX_RANKED)) is None]
+    keys = _ranked(db, " OR ".join(rare), limit) if rare else []
+    if len(rare) < len(terms):
+        keys += db.scalars(_matching(" AND ".join(terms)).limit(limit))
+    return works.by_keys(db, dict.fromkeys(keys))
 
 
 def respellings(db: sa.Connection, word: str) -> list[str]:

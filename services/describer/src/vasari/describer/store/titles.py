@@ -58,8 +58,9 @@ def by_number(db: sa.Connection, question: str) -> Named | None:
         introduced = start
         while introduced and tokens[introduced - 1].lower() in _NUMBER_WORDS:
             introduced -= 1
-        # "In 1642" is a year, even where a work has that id.
-        if introduced < start or tokens[start].startswith("#") or not _ORDINARY_NUMBER.fullmatch(code):
+        # "In 1642" is a year, even where a work has that id, and "Nocturne No. 2" is a title.
+        is_introduced = introduced < start and not mentions.content(words_of(" ".join(tokens[:introduced]))[-1:])
+        if is_introduced or tokens[start].startswith("#") or not _ORDINARY_NUMBER.fullmatch(code):
             return Named(_called(db, code, lookup.CODE), " ".join([*tokens[:introduced], "it", *tokens[end:]]))
     return None
 
