@@ -128,10 +128,9 @@ def _person_asked_for(question: str, answer: str) -> str | None:
     if _OF_THE_MAKER.match(question):
         return ARTIST
     asked = _WHO_IS.fullmatch(question)
-    if asked and re.fullmatch(r"(?i)the \w+", asked["person"]):
-        return asked["person"]
     if not question.lower().startswith("who"):
         return None
+    # The reader finds more by a name than by a role, as a text seldom says "the sitter" twice.
     name = answer.partition(",")[0].strip(" .")
     if 0 < len(name.split()) <= _MAX_NAME_WORDS:
         return name
