@@ -46,6 +46,18 @@ def router_without_a_model():
         ("where was it painted", "place"),
         ("where was botticelli from", "maker_nationality"),
         ("who painted it and when", "maker_and_date"),
+        ("where is it from", "origin"),
+        ("where was botticelli born", "maker_birthplace"),
+        ("do you know how big it is", "dimensions"),
+        ("Sorry, I can't read the label, could you possibly tell me who painted it", "maker"),
+        ("Who painted it? I adore the sky.", "maker"),
+        ("who painted the brith of venus", "maker"),
+        ("is it oil or tempera", "medium"),
+        ("is it by Monet or Manet", "maker"),
+        ("is it a drawing or a print", "type"),
+        ("do you know if it is by Botticelli or not", YES_OR_NO),
+        ("how do we know who painted it", TEXT),
+        ("the frame is lovely, who made it", TEXT),
         ("when was it restored", TEXT),
         ("when was it stolen", TEXT),
         ("when was it bought", TEXT),
@@ -68,8 +80,22 @@ async def test_common_wordings_need_no_model(router_without_a_model, question, r
     assert (await router_without_a_model.route(question, FIELDS)).name == route
 
 
-async def test_a_title_does_not_hide_the_question(router_without_a_model):
-    assert (await router_without_a_model.route("who is the artist", {"title": "The Artist"})).name == "maker"
+@pytest.mark.parametrize(
+    ("title", "question", "route"),
+    [
+        ("The Artist", "who is the artist", "maker"),
+        ("The Artist", "how old was the artist", TEXT),
+        ("The Artist", "How big is The Artist?", "dimensions"),
+        ("Portrait of the Artist", "when was portrait of the artist painted", "date"),
+        ("Portrait of the Artist", "where was the artist from", "maker_nationality"),
+        ("Untitled", "who made untitled", "maker"),
+        ("When Will You Marry?", "Who painted When Will You Marry?", "maker"),
+        ("When Will You Marry?", "When Will You Marry? dimensions", "dimensions"),
+        ("Where Do We Come From? What Are We?", "How big is Where Do We Come From? What Are We?", "dimensions"),
+    ],
+)
+async def test_a_title_does_not_mislead(router_without_a_model, title, question, route):
+    assert (await router_without_a_model.route(question, {"title": title})).name == route
 
 
 async def test_a_new_wording_is_routed_once(router):
@@ -79,17 +105,19 @@ async def test_a_new_wording_is_routed_once(router):
 
 
 async def test_held_out_wordings(router):
-    fields = {"title": "The Milkmaid", "maker": "Johannes Vermeer"}
+    fields = {"title": "The Harvest Wagon", "maker": "Thomas Gainsborough (British, 1727–1788)"}
     pairs = [
         (template.route, (await router.route(question, fields)).name)
         for template in read_templates(Path(__file__).with_name("held_out.txt"))
         for question in template.questions
     ]
+    # Both routes are answered from the place made.
+    pairs = [(wanted, "place" if got == "origin" else got) for wanted, got in pairs]
     about_fields = [wanted == got for wanted, got in pairs if wanted not in NO_FIELD]
     wrong_fields = [got for wanted, got in pairs if got != wanted and got not in NO_FIELD]
     print(f"{sum(about_fields)} of {len(about_fields)} right; {len(wrong_fields)} of {len(pairs)} got a wrong field")
-    assert sum(about_fields) >= 0.93 * len(about_fields)
-    assert len(wrong_fields) <= 0.02 * len(pairs)
+    assert sum(about_fields) >= 0.97 * len(about_fields)
+    assert len(wrong_fields) <= 0.01 * len(pairs)
 
 
 async def test_questions_about_the_text_rarely_get_a_field(router, reference_data):

@@ -27,10 +27,14 @@ _OPENING = re.compile(
 )
 _CLOSING = re.compile(
     r"(?: (?:thanks|thank you|thx|cheers|anyway|again|lol|tho|though|mate|or not|at all|sir"
-    r"|do you (?:know|think|reckon)|any idea|if you (?:know|can|dont mind)|if i may ask|for me|i wonder)){1,3}$"
+    r"|do you (?:know|think|reckon)|any idea|if you (?:know|can|dont mind)|if i may ask|for me|i wonder"
+    r"|for my (?:\w+ )?(?:homework|essay|project|report|notes|paper|class))){1,3}$"
     r"|(?<= it) (?:i (?!am looking)|id (?:like|love) |my |because |cos |for my |for school).*"
 )
 _LEAD_IN = re.compile(rf"(?!{_ASKING}\b)(.+?) (?={_ASKING}\b(?! (?:i|we|you)\b))")
+_REQUEST = re.compile(
+    rf"(?!{_ASKING}\b)(.*?\b(?:to know|tell(?:ing)? (?:me|us)|you for|give (?:me|us))) (?=(?:the|it) )"
+)
 _INDIRECT = re.compile(rf"(?:(.*\b{_KNOWING}) )?(?:if|whether) (.+?) (is|was)\b")
 _PERSONAL = re.compile(rf"\b(?:i|id|ive|my|me|we|us|our|you|{_KNOWING}|beautiful|lovely|nice|amazing|pretty|love)\b")
 _HARMLESS = re.compile(
@@ -46,12 +50,15 @@ def without_chatter(text: str) -> str:
     text = _OPENING.sub("", _PADDING.sub("", f"{text} ").strip())
     if (indirect := _INDIRECT.match(text)) and (not indirect[1] or _is_chatter(indirect[1])):
         text = f"{indirect[3]} {indirect[2]}{text[indirect.end() :]}"
-    elif (lead_in := _LEAD_IN.match(text)) and _is_chatter(lead_in[1]):
-        text = text[lead_in.end() :]
+    for pattern in (_LEAD_IN, _REQUEST):
+        if (lead_in := pattern.match(text)) and _is_chatter(lead_in[1]):
+            return _CLOSING.sub("", text[lead_in.end() :])
     return _CLOSING.sub("", text)
 
 
 def _is_chatter(words: str) -> bool:
-    if re.match(rf"{_AUXILIARY} ", words) and not re.search(rf"\b{_KNOWING}(?: on| about| as to)?$", words):
+    if re.match(rf"{_AUXILIARY} ", words) and not re.search(
+        rf"\b(?:{_KNOWING}|for|me|us)(?: on| about| as to)?$", words
+    ):
         return False
     return _PERSONAL.search(words) is not None and not _ANOTHER_SUBJECT.search(_HARMLESS.sub("", words))

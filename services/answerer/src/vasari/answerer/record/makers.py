@@ -56,7 +56,8 @@ _AFTER_THE_NAME = re.compile(rf"[(;\n]|,? {NATIONALITY}(?:,|$)|,? \d", re.IGNORE
 ROLE = "(?:artist|painter|maker|creator|author|sculptor)"
 # What may follow "by" or "did" and is no one's name. "Da" has been read as shorthand for "the".
 _NOT_A_NAME = re.compile(
-    rf"^the\b(?! vinci)|\b(?:{ROLE}s?|{NATIONALITY}|an?|any\w*|some\w*|one|two|three|several|many|more|no\w*y|every\w+|others?"
+    rf"^the\b(?! vinci)|\b(?:{ROLE}s?|{NATIONALITY}"
+    r"|an?|any\w*|some\w*|one|two|three|several|many|more|no\w*y|every\w+|others?"
     r"|another|i|me|you|we|us|he|him|she|her|his|its?|they|them|their|my|your|our|this|these|those|\w+sel(?:f|ves)"
     r"|who\w*|what|which|and|or|not|in|on|at|for|from|of|with|to|when|while|alone|only|also|ever|first|help|\w{3,}ly"
     r"|hands?|eye|heart|memory|\w*light|candles?|night|day|now|then|chance|accident|mistake|design|choice|request|order"

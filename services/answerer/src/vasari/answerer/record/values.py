@@ -34,11 +34,11 @@ _NATIONALITY_IN_MAKER = re.compile(
     rf"{_FIRST_MAKER}(?:^|[(\n]|, |(?i:unknown|anonymous) )({_NATION})(?=[,)]|$| (?i:artist|painter|master)\b)"
 )
 _YEAR = r"(?:(?:ca?\.|about|before|after) ?)?\d{4}(?:/\d{1,4})?\??"
+_PLACE = r"(?!Active)[A-ZÀ-Þ][^\W\d]+(?:[ -][A-ZÀ-Þ][^\W\d]+)*"
 _LIFE_IN_MAKER = re.compile(
-    rf"^(?!(?i:.*(?:unknown|anonym|dynasty|period))|{_NATION},){_FIRST_MAKER}(?:\(|, )"
+    rf"^(?!(?i:.*(?:unknown|anonym|dynasty|period))|{_NATION},){_FIRST_MAKER}(?:\(|, )(?:{_PLACE} )?"
     rf"((?:active )?{_YEAR} ?[-–] ?{_YEAR}|(?:born|b\.|died|d\.) {_YEAR})"
 )
-_PLACE = r"(?!Active)[A-ZÀ-Þ][^\W\d]+(?:[ -][A-ZÀ-Þ][^\W\d]+)*"
 # "American, born Germany, 1830–1902" and "Dutch, Leiden 1606–1669 Amsterdam".
 _BIRTHPLACE = re.compile(
     rf"{_FIRST_MAKER}(?:\b(?:born|b\.) (?:in )?|(?:^|, )(?={_PLACE} {_YEAR}[-–]{_YEAR} {_PLACE}))({_PLACE})"
@@ -47,7 +47,7 @@ _ACQUISITION = (
     r"(?i:\b(?:gift|given|donat\w+|beque\w+|purchased?|bought|fund|presented|transfer\w*|gåva|inköp\w*|testament\w*)\b)"
 )
 # "Acquired by Henry Walters, 1898" dates a collector's purchase, and not the museum's.
-_YEAR_IN_CREDIT = re.compile(rf"^(?=.*{_ACQUISITION}).*, ((?:[A-Z][a-z]+ \d\d?, )?\d{{4}})\.?$")
+_YEAR_IN_CREDIT = re.compile(rf"^(?=.*{_ACQUISITION}).*?, ((?:[A-Z][a-z]+ \d\d?, )?\d{{4}})\.?$")
 _STYLE = re.compile(r"\b(Baroque|(?:Early |High |Late )?(?:Renaissance|Gothic)|Romanesque|Rococo|Neoclassical)\b")
 _WHOLE = re.compile(r"(.+)", re.DOTALL)
 

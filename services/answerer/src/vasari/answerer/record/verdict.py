@@ -33,12 +33,19 @@ class Verdict:
 
 
 def _is_by(asked: str, value: Value) -> bool | None:
-    return is_by(asked, value.text) if looks_like_a_name(asked) else None
+    settled = is_by(asked, value.text)
+    # The maker's own name is a name however it looks, as "Memling" does, but "by the church" is a place.
+    return settled if looks_like_a_name(asked) or (settled and not asked.startswith("the ")) else None
 
 
 def _is_a_work_of(asked: str, value: Value) -> bool | None:
     """In "is it a Monet" only a famous name is surely a name. "Is it a church" says nothing of Frederic Church."""
     return _is_by(asked, value) if re.search(rf"\b(?:{FAMOUS}|vinci)$", asked) else None
+
+
+def _is_the_maker(asked: str, value: Value) -> bool | None:
+    """Most words in "is the artist ..." are no name, so only the maker's own or a famous one counts."""
+    return _is_by(asked, value) or _is_a_work_of(asked, value)
 
 
 def _is_dated(asked: str, value: Value) -> bool | None:
@@ -53,7 +60,6 @@ def _is_made_of(asked: str, value: Value) -> bool | None:
 
 def _is_of_kind(asked: str, value: Value) -> bool | None:
     terms = terms_of(asked)
-    # "Is it a print" may ask whether the thing on the wall is a reproduction, which the record's kind also answers.
     return consists_of(terms, value.text) if terms <= KINDS else terms == terms_of(value.text) or None
 
 
@@ -93,12 +99,13 @@ _FORMS: list[tuple[str, str, Callable[[str, Value], bool | None]]] = [
     (rf"{_IS_IT}(?: {_MADE}| an? (?:painting|work|picture))? by {_NAME}", "maker", _is_by),
     (rf"did {_NAME} {_MAKE} {_IT}", "maker", _is_by),
     (rf"(?:is|was) {_NAME} the (?:{ROLE}(?: of it)?|one who {_MADE} it)", "maker", _is_by),
-    (rf"(?:is|was) the {ROLE}(?: of it)? {_NAME}", "maker", _is_a_work_of),
+    (rf"(?:is|was) the {ROLE}(?: of it)? {_NAME}", "maker", _is_the_maker),
     (rf"{_IS_IT} (?:an?|the work of) {_NAME}(?<! painting)(?: painting)?", "maker", _is_a_work_of),
     (rf"{_IS_IT}(?: {_MADE}| dated)? (?:an? )?(.+?)(?: painting| work)?", "date", _is_dated),
     (rf"(?:does {_IT} date(?: back)?|did (?:he|she|they|the {ROLE}) {_MAKE} {_IT}) (.+)", "date", _is_dated),
     (rf"{_IS_IT}(?: {_MADE})? (.+)", "medium", _is_made_of),
     (rf"did (?:he|she|they|the {ROLE}) (?:use|{_MAKE} {_IT}) (.+?)(?: for it)?", "medium", _is_made_of),
+    (r"(?:is|was) (?:the|it) (?:medium|material|technique|support)(?: of it)? (.+)", "medium", _is_made_of),
     (rf"{_IS_IT} an? (.+)", "type", _is_of_kind),
     (
         rf"(?:is {_IT}(?: now| still| currently)?(?: kept| housed| held| located| displayed| on display| hanging)?"

@@ -53,11 +53,18 @@ _IS = re.compile(r"\b(what|who|where|when|how|it|that)['’]s\b", re.IGNORECASE)
 _WERE_FOR_WHERE = re.compile(r"^(?:were|wear|ware)(?= (?:is|was|are|can|did|do|does)\b)", re.IGNORECASE)
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s\b", re.IGNORECASE)
 _WORK_NOUNS = "painting|picture|artwork|art work|work of art|piece of art|work|piece|masterpiece|portrait|fresco|canvas"
-_POINTED_NOUNS = "one|thing|art|image|object|item|drawing|print|sculpture|panel|altarpiece|photo|photograph|still life"
+_POINTED_NOUNS = (
+    "one|thing|art|image|object|item|drawing|print|sculpture|panel|altarpiece|photo|photograph|still life|beauty"
+    "|watercolou?r|engraving|etching|miniature|triptych|tapestry|artefact|artifact|exhibit"
+)
 _PRAISE = "(?:(?:beautiful|lovely|famous|amazing|particular|wonderful|great|nice|whole|actual|oil) )?"
+# "Who painted this landscape" means the work, and "where is this landscape" means what it shows.
+_VIEW = f"this {_PRAISE}(?:landscape|seascape|scene|view)"
 _THIS_WORK = re.compile(
+    rf"(?:(?<=painted )|(?<=made )|(?<=paint )|(?<=big is )){_VIEW}\b|\b{_VIEW}(?= (?:painted|made|created|called))|"
     rf"\b(?!the work of(?! art))(?:(?:this|the) {_PRAISE}(?:{_WORK_NOUNS})|this {_PRAISE}(?:{_POINTED_NOUNS}))\b"
-    r"|\bthis(?: here)?$|\bthis(?= (?:\w\w\w+ed|made|done|drawn|kept|held|hung|is|was|an?|and|in|on|at|by|from|now)\b)"
+    r"|(?<=of )the (?:object|item)$|\bthis(?: here)?$"
+    r"|\bthis(?= (?:\w\w\w+ed|made|done|drawn|kept|held|hung|is|was|an?|and|in|on|at|by|from|now)\b)"
     r"|\bthis(?= (?:have|come|belong|date|measure|hang|get|end|for|to|with|be|been|into|enter|originate|go)\b)"
 )
 _NAMES_ITS_SUBJECT = re.compile(rf"\b(?:(?:this|the) (?:{_WORK_NOUNS}|artist|painter)|(?:painted|paint) (?:it|this))\b")
@@ -90,7 +97,10 @@ _GRAMMAR = {
 _ENDING = re.compile(r"(?:ing|ed)$")
 _STEM_LETTERS = 5
 _TITLE_SIMILARITY = 90
-_YES_OR_NO = re.compile(r"(?:is|was|are|were|does|did|do|has|have|had|can|could|will|would|should)(?:nt)? (?!.* or )")
+_YES_OR_NO = re.compile(
+    r"(?:is|was|are|were|does|did|do|has|have|had|can|could|will|would|should)(?:nt)? "
+    r"(?!.* (?:or |(?:and|if so) (?:by )?(?:who|when|where|what|how)))"
+)
 
 
 def words_of(text: str) -> list[str]:
