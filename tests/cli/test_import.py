@@ -110,10 +110,9 @@ def test_a_killed_import_leaves_a_sound_database_and_can_be_rerun(tmp_path):
     path.write_text("id,title,description\n" + "".join(f"{n},Study {n},A hare sits.\n" for n in range(rows)))
 
     def query(sql):
-        for database in home.rglob("describer*.*"):
+        for database in home.rglob("describer.sqlite3"):
             with suppress(sqlite3.Error), closing(sqlite3.connect(f"file:{database}?mode=rw", uri=True)) as db:
-                if database.suffix in (".db", ".sqlite", ".sqlite3"):
-                    return db.execute(sql).fetchone()[0]
+                return db.execute(sql).fetchone()[0]
         return None
 
     with subprocess.Popen([*VASARI, "import", path], env=environment(home), stdout=subprocess.DEVNULL) as process:

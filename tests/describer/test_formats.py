@@ -127,7 +127,10 @@ def workbook(*sheets):
         {"@id": "https://example.org/all", "@type": "sc:Collection", "label": "All", "manifests": [MANIFEST_2]},
         LINKED_ART,
         {"info": {"total": 1}, "data": [HARE | {"creation_date": 1502, "creators": CREATORS}]},
-        {"data": HARE | {"objectDate": "1502", "artistDisplayName": "Ann Lee", "artistPrefix": "Attributed to"}},
+        {
+            "data": HARE
+            | {"id": 7.0, "objectDate": "1502", "artistDisplayName": "Ann Lee", "artistPrefix": "Attributed to"}
+        },
         gzip.compress(LIDO.encode()),
         zipped({"a/b.xml": OAI_DC, "README": "Hello", "__MACOSX/._b.xml": "\0"}),
         tarred({"./a/b.xml": FLAT_XML}),
@@ -180,7 +183,7 @@ def test_workbook(read):
         (lambda: gzip.compress(LIDO.encode())[:-40], "damaged"),
         (lambda: workbook({"A1": "Title", "XFD1000000": "x"}), "stray cell"),
         (lambda: "<a>" * 5000, "depth"),
-        (lambda: '{"data":\n' * 5000, "cannot be read"),
+        (lambda: '{\n"data":' * 5000, "cannot be read"),
     ],
 )
 def test_refusals(read, monkeypatch, content, cause):
@@ -199,7 +202,7 @@ def test_entities_neither_read_files_nor_multiply(read, tmp_path):
 
 
 def test_xml_records_before_a_break_are_kept(read):
-    kept, fault = read("<r><o><id>7</id><title>Hare</title></o>\n<o><id>8</id><title>A & B</title></o></r>")
+    kept, fault = read("<r><o><id>7</id><title>Hare</title></o><o>\n<id>8</id><title>A & B</title></o></r>")
     assert (kept.id, "line 2" in fault.message) == ("7", True)
 
 
@@ -243,6 +246,13 @@ def test_side_files_are_joined_unasked(tmp_path):
     assert stray == Rejected(str(tmp_path / "titles.csv"), 4, "no row of the main file has the Object ID '9'")
 
 
+def test_two_folders_may_number_their_works_alike(tmp_path):
+    for folder, row in {"a": "7,1902.3,Hare", "b": "7,NM 1,Oak", "c": "7,1902.3,Young Hare"}.items():
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "works.csv").write_text(f"id,accession number,title\n{row}")
+    assert [record.id for record in items_of(tmp_path)] == ["7", "NM 1", "7"]
+
+
 def test_mapping_file(tmp_path):
     (tmp_path / "works.json").write_text('[{"Nr": 7, "ref": "p1", "what": {"is": "Hare"}, "Location": "Safe"}]')
     (tmp_path / "people.csv").write_text("code,Who\np1,Ann Lee\n")
@@ -272,3 +282,4 @@ def test_museums(reference_data, folder, count, first):
     records = [item for item in items_of(reference_data / "museums" / folder) if isinstance(item, Record)]
     assert (records[0].id, *(records[0].fields[name] for name in ("title", "maker", "date"))) == first
     assert len(records) == count
+    assert all(record.has_substance for record in records)

@@ -69,6 +69,10 @@ class Loader:
                 await self._send(batch, report)
                 self.on_progress(report.stored)
         report.files = catalogue.files
+        if catalogue.renamed:
+            report.warnings.append(
+                f"{catalogue.renamed} works go by their accession number, because a work in another folder has their id"
+            )
         for header in self.mapping_file.targets if self.mapping_file and report.mapping else ():
             if header not in report.mapping:
                 report.warnings.append(f"the mapping file names {header!r}, which no row has")

@@ -32,7 +32,7 @@ def read_workbook(file: IO[bytes], name: str, is_known: Callable[[str], bool]) -
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     def lines(sheet: str) -> Iterator[tuple[int, list[str]]]:
-        cells = book.get_sheet_by_name(sheet)
+        cells = book.get_sheet_by_name(sheet, load_merged_cells=False)
         for number, row in enumerate(cells.iter_rows() if cells.height else (), 1):
             yield number, [_text(cell) for cell in row]
 

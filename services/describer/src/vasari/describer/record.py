@@ -22,7 +22,8 @@ class Record:
     @property
     def has_substance(self) -> bool:
         """Without it, a record can only add to a work that exists."""
-        return bool(self.text or self.picture or self.fields.keys() & {"title", "maker"})
+        is_catalogued = self.fields.keys() >= {"accession_number", "date", "medium"}
+        return bool(self.text or self.picture or self.fields.keys() & {"title", "maker"} or is_catalogued)
 
 
 def is_remote(picture: str) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 
 from vasari.core.errors import InvalidInput
 from vasari.core.tables import BadRow, Row
-from vasari.describer.importing.identity import Ids
+from vasari.describer.importing.identity import FolderIds, Ids
 from vasari.describer.importing.joins import Side, SideTable, plan
 from vasari.describer.importing.mapping import PRIVATE, choose_targets, header_key, private_name
 from vasari.describer.importing.mapping_file import MappingFile
@@ -60,6 +60,8 @@ class Catalogue:
     def __init__(self, *paths: Path, mapping_file: MappingFile | None = None) -> None:
         self.mapping: dict[str, str] = {}
         self.files = 0
+        # Works that go by their accession number, because a work in another folder has their id.
+        self.renamed = 0
         self.joins: list[str] = []
         self._paths = paths
         self._given = mapping_file or MappingFile()
@@ -71,6 +73,7 @@ class Catalogue:
         self._scratch.close()
 
     def __iter__(self) -> Iterator[Record | Rejected | Unreadable]:
+        folder_ids = self._scratch.enter_context(closing(FolderIds()))
         for siblings in sibling_groups(self._paths, self._scratch):
             try:
                 if isinstance(siblings, InvalidInput):
@@ -82,9 +85,18 @@ class Catalogue:
             for self.source, sides in planned:
                 self.files += 1 + len(sides)
                 try:
-                    yield from self._read(sides)
+                    yield from self._kept_apart(self._read(sides), folder_ids)
                 except InvalidInput as error:
                     yield Unreadable(str(error))
+
+    def _kept_apart(self, items: Iterator[Record | Rejected], ids: FolderIds) -> Iterator[Record | Rejected]:
+        # An archive is unpacked apart, so it counts as a folder.
+        folder = str(self.source.path.parent)
+        for item in items:
+            if self.source.root and isinstance(item, Record) and ids.is_taken(item, folder):
+                item.id = item.fields["accession_number"]
+                self.renamed += 1
+            yield item
 
     def _read(self, sides: list[Side]) -> Iterator[Record | Rejected]:
         name = self.source.name

@@ -41,6 +41,27 @@ class Ids:
         raise InvalidInput(f"line {earlier[0]}, which was kept, also has the id {candidate!r}; give each work its own")
 
 
+class FolderIds:
+    """The ids met so far in all folders. Two museums' exports may give one id to different works."""
+
+    def __init__(self) -> None:
+        self._seen = sqlite3.connect("", check_same_thread=False)
+        self._seen.execute("CREATE TABLE seen (id TEXT PRIMARY KEY, folder, number, title) WITHOUT ROWID")
+
+    def close(self) -> None:
+        self._seen.close()
+
+    def is_taken(self, record: Record, folder: str) -> bool:
+        """Whether another folder gave the record's id to a work with another accession number and title."""
+        if not (number := record.fields.get("accession_number")):
+            return False
+        own = (folder, number, record.fields.get("title", ""))
+        if self._seen.execute("INSERT OR IGNORE INTO seen VALUES (?, ?, ?, ?)", (record.id, *own)).rowcount:
+            return False
+        earlier = self._seen.execute("SELECT folder, number, title FROM seen WHERE id = ?", (record.id,)).fetchone()
+        return all(old != new for old, new in zip(earlier, own, strict=True))
+
+
 def _derived_id(record: Record) -> str:
     """Stays the same when the description is rewritten, unless nothing else tells the work from its namesakes."""
     title = fold(record.fields.get("title", ""))

@@ -39,6 +39,8 @@ def as_written(value: Any) -> str:
     """The value as trimmed text, or "" for a placeholder. For ids and addresses, where "&" and "<" are not markup."""
     if isinstance(value, list) and not is_nested(value):
         return "; ".join(filter(None, map(as_written, value)))
+    # pandas writes the id 7 as 7.0.
+    value = int(value) if isinstance(value, float) and value.is_integer() else value
     text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
     text = _INVISIBLE.sub("", text).strip()
     return "" if text in _PLACEHOLDERS else text

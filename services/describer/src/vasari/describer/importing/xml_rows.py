@@ -66,7 +66,11 @@ def _events(path: Path, name: str) -> Iterator[tuple[str, Element, int]]:
                 chunk = file.read(_CHUNK_BYTES)
             parser.close()
         except etree.XMLSyntaxError as error:
-            yield from ((event, element, file.tell()) for event, element in parser.read_events())
+            # The parser runs on after a fault, so only what ended on an earlier line can be trusted.
+            events = list(parser.read_events())
+            while events and not (events[-1][0] == "start" and events[-1][1].sourceline < error.position[0]):
+                events.pop()
+            yield from ((event, element, file.tell()) for event, element in events)
             raise InvalidInput(
                 f"{name} cannot be read past a fault in its XML: {error.msg}. "
                 "Mend it or export it again, without external entities."
