@@ -49,6 +49,6 @@ async def gateway_with(answerer, home, **settings):
     async with AsyncExitStack() as stack:
         stack.push_async_callback(describer.close)
         stack.push_async_callback(gateway.close)
-        gateway.api = Api(LocalChannel(gateway))
+        gateway.api, gateway.describer = Api(LocalChannel(gateway)), describer
         await gateway.api.describer.PutArtworks(PutArtworksRequest(records=RECORDS))
         yield gateway

@@ -3,7 +3,7 @@
 import asyncio
 import sqlite3
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
@@ -29,6 +29,12 @@ class UtcDateTime(sa.TypeDecorator[datetime]):
 
     def process_result_value(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
         return value and value.replace(tzinfo=UTC)
+
+
+def insert_rows(connection: sa.Connection, insert: sa.Insert, rows: Sequence[tuple[str | int, ...]]) -> None:
+    """Plain values for every column, in the table's order. SQLAlchemy's work on each row would outweigh SQLite's."""
+    if rows:
+        connection.exec_driver_sql(str(insert.compile(connection)), list(rows))
 
 
 def _configure(connection: sqlite3.Connection, _record: object) -> None:

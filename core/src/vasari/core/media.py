@@ -23,8 +23,9 @@ class MediaStore:
         except FileNotFoundError:
             raise NotFound("The picture is missing from the media folder. Import it again.") from None
 
-    async def delete(self, key: str) -> None:
-        await asyncio.to_thread(self._path(key).unlink, missing_ok=True)
+    def delete(self, key: str) -> None:
+        """It blocks, since it belongs inside the transaction that finds the key unused."""
+        self._path(key).unlink(missing_ok=True)
 
     def _path(self, key: str) -> Path:
         return self._folder / key[:2] / key

@@ -92,6 +92,8 @@ async def serving(service: Service, *behind: Service) -> AsyncIterator[Listening
 
         await asyncio.gather(*(each.ensure_started() for each in (service, *behind)))
         stack.callback(asyncio.create_task(health.follow()).cancel)
+        for each in (service, *behind):
+            stack.callback(asyncio.create_task(each.background()).cancel)
         yield listening
 
 

@@ -36,6 +36,9 @@ class Service:
     async def stop(self) -> None:
         """Release what a successful `start` took."""
 
+    async def background(self) -> None:
+        """Work that a server does unasked, until it is cancelled. A command never runs it."""
+
     def servicers(self) -> Mapping[ServiceDescriptor, object]:
         return {self.descriptor: self, INFO_SERVICE: self}
 

@@ -23,8 +23,9 @@ def artwork(work: Work, *, private: bool) -> artwork_pb2.Artwork:
 
 
 def summary(work: Work) -> artwork_pb2.ArtworkSummary:
+    fields = work.public_fields
     return artwork_pb2.ArtworkSummary(
-        id=work.id, title=work.title, maker=work.fields.get("maker", ""), date=work.fields.get("date", "")
+        id=work.id, title=work.title, maker=fields.get("maker", ""), date=fields.get("date", "")
     )
 
 

@@ -1,41 +1,41 @@
 """The describer's calls."""
 
 import asyncio
-from collections.abc import AsyncGenerator, Mapping
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from contextlib import aclosing
 
 from google.protobuf.descriptor import ServiceDescriptor
 
 from vasari.core.context import Role, current_call
 from vasari.core.database import Database
-from vasari.core.errors import Forbidden, InvalidInput, TooLarge
+from vasari.core.errors import Forbidden, InvalidInput, Unavailable
+from vasari.core.jobs import records
+from vasari.core.jobs.records import State
+from vasari.core.jobs.runner import JobRunner, Run
 from vasari.core.media import MediaStore
 from vasari.core.paging import Page
 from vasari.core.questions import check_question
 from vasari.core.rpc.channels import Channel
 from vasari.core.rpc.service import Service
 from vasari.core.rpc.settings import ServerSettings
-from vasari.describer import convert
+from vasari.describer import convert, indexing
+from vasari.describer.curation import Curation
+from vasari.describer.drafting import job as drafting
+from vasari.describer.drafting.wording import LOOK_PROMPT
+from vasari.describer.drafting.writer import Writer
 from vasari.describer.generation import Generation, Generations
 from vasari.describer.generators import GeneratorSettings, Prompt, make_generator
 from vasari.describer.generators.prompts import general_prompt, question_prompt
 from vasari.describer.guide import Guide
 from vasari.describer.settings import DescriberSettings
-from vasari.describer.store import indexes, ingest, resolve, schema, search, unanswered, works
+from vasari.describer.store import indexes, ingest, pictures, resolve, schema, search, unanswered, versions, works
 from vasari.describer.store.works import Work
 from vasari.v1 import answerer_pb2, answerer_pb2_grpc, artwork_pb2, info_pb2
 from vasari.v1 import describer_pb2 as pb
 
-_LOOK_PROMPT = "Describe what this picture shows."
-
 
 def _is_curator() -> bool:
     return current_call().role >= Role.CURATOR
-
-
-def _check_count(count: int) -> None:
-    if count > ingest.MAX_RECORDS:
-        raise TooLarge(f"The call names {count} works; the limit is {ingest.MAX_RECORDS}.")
 
 
 class Describer(Service):
@@ -48,6 +48,7 @@ class Describer(Service):
         self._settings, self._generator_settings = DescriberSettings.load(), GeneratorSettings.load()
         self._generator = make_generator(self._generator_settings)
         self._guide = Guide()
+        self._curation = Curation()
         self._answerer = answerer_pb2_grpc.AnswererServiceStub(answerer.for_stubs)
 
     async def start(self) -> None:
@@ -55,14 +56,21 @@ class Describer(Service):
         self._media = MediaStore(self._settings)
         self._guide.start(self._database, self._media)
         self._generations = Generations(self._database, self._generator, self._generator_settings)
+        self._indexer = indexing.Indexer(self._database, self._build_indexes)
+        self._jobs = JobRunner(self._database, {indexing.KIND: self._indexer.run, drafting.KIND: self._draft})
+        self._curation.start(self._database, self._media, self._jobs)
+
+    async def background(self) -> None:
+        await self._jobs.serve(self._indexer.find_work)
 
     async def stop(self) -> None:
+        await self._jobs.close()
         self._guide.stop()
         await self._generator.close()
         await self._database.close()
 
     def servicers(self) -> Mapping[ServiceDescriptor, object]:
-        return {**super().servicers(), Guide.descriptor: self._guide}
+        return {**super().servicers(), Guide.descriptor: self._guide, Curation.descriptor: self._curation}
 
     async def readiness(self) -> dict[str, bool]:
         return {self.descriptor.full_name: await self._database.is_ready()}
@@ -72,30 +80,29 @@ class Describer(Service):
             models=[info_pb2.ModelInfo(name=self._generator.model)],
             limits={
                 "records_per_call": ingest.MAX_RECORDS,
-                "sheet_characters": ingest.MAX_TEXT_LENGTH,
+                "sheet_characters": versions.MAX_TEXT_LENGTH,
                 "generated_tokens": self._generator_settings.llm_max_tokens,
             },
         )
 
     async def PutArtworks(self, request: pb.PutArtworksRequest) -> pb.PutArtworksResponse:
-        _check_count(len(request.records))
-        records = [convert.record(record) for record in request.records]
-        outcome = await self._database.write(ingest.put, records, set(request.columns), request.dry_run)
+        ingest.check_count(len(request.records))
+        given, author = [convert.record(record) for record in request.records], current_call().caller
+        outcome, dropped = await self._database.write(ingest.put, given, set(request.columns), request.dry_run, author)
+        await pictures.release(self._database, self._media, dropped)
         return pb.PutArtworksResponse(**vars(outcome))
 
     async def DeleteArtworks(self, request: pb.DeleteArtworksRequest) -> pb.DeleteArtworksResponse:
-        _check_count(len(request.ids))
+        ingest.check_count(len(request.ids))
         deleted = await self._database.write(ingest.delete, list(request.ids))
-        for picture in await self._database.read(works.unused_pictures, [work.picture for work in deleted]):
-            await self._media.delete(picture)
+        await pictures.release(self._database, self._media, [work.picture for work in deleted])
         return pb.DeleteArtworksResponse(deleted=[work.id for work in deleted])
 
     async def PutPicture(self, request: pb.PutPictureRequest) -> pb.PutPictureResponse:
-        from vasari.core import pictures
+        from vasari.core.pictures import read_picture
 
-        await self._database.read(works.by_id, request.artwork_id)
-        jpeg = await asyncio.to_thread(lambda: pictures.read_picture(request.picture).jpeg())
-        await self._database.write(works.set_picture, request.artwork_id, await self._media.put(jpeg))
+        jpeg = await asyncio.to_thread(lambda: read_picture(request.picture).jpeg())
+        await pictures.attach(self._database, self._media, request.artwork_id, jpeg)
         return pb.PutPictureResponse()
 
     async def GetArtwork(self, request: pb.GetArtworkRequest) -> pb.GetArtworkResponse:
@@ -133,15 +140,15 @@ class Describer(Service):
                         yield pb.DescribeResponse(text=part)
 
     async def IndexSheets(self, request: pb.IndexSheetsRequest) -> pb.IndexSheetsResponse:
-        revision = (await self._answerer.BuildIndex(answerer_pb2.BuildIndexRequest())).revision
-        sheets = await self._database.read(indexes.next_unindexed, revision)
-        built = await self._answerer.BuildIndex(answerer_pb2.BuildIndexRequest(texts=[sheet.text for sheet in sheets]))
-        rows = [(sheet.artwork, sheet.version, index.data) for sheet, index in zip(sheets, built.indexes, strict=True)]
-        await self._database.write(indexes.save, built.revision, rows)
-        remaining = await self._database.read(indexes.count_unindexed, built.revision)
-        return pb.IndexSheetsResponse(indexed=len(rows), remaining=remaining)
+        before = await self._database.write(records.submit, indexing.KIND, {}, current_call().caller)
+        job = await self._jobs.wait(before.id)
+        if job.state in (State.FAILED, State.CANCELLED):
+            raise Unavailable(job.error or f"Job {job.id}, which indexed the sheets, was cancelled.")
+        remaining = job.total - job.done if job.total > job.done else await self._indexer.remaining()
+        return pb.IndexSheetsResponse(indexed=job.done - before.done, remaining=remaining)
 
     async def Resolve(self, request: pb.ResolveRequest) -> pb.ResolveResponse:
+        self._indexer.note_question()
         found = await self._database.read(resolve.resolve, request.artwork)
         if not found.work:
             return pb.ResolveResponse(candidates=map(convert.summary, found.candidates), ambiguous=found.ambiguous)
@@ -152,15 +159,21 @@ class Describer(Service):
         )
 
     async def SaveIndex(self, request: pb.SaveIndexRequest) -> pb.SaveIndexResponse:
-        work = await self._database.read(works.by_id, request.artwork_id)
-        await self._database.write(
-            indexes.save, request.index.revision, [(work.key, request.version, request.index.data)]
-        )
+        key = await self._database.read(works.key_of, request.artwork_id)
+        await self._database.write(indexes.save, request.index.revision, [(key, request.version, request.index.data)])
         return pb.SaveIndexResponse()
 
     async def LogUnanswered(self, request: pb.LogUnansweredRequest) -> pb.LogUnansweredResponse:
         await self._database.write(unanswered.log, request.artwork_id, request.question)
         return pb.LogUnansweredResponse()
+
+    async def _build_indexes(self, texts: Sequence[str]) -> tuple[str, list[bytes]]:
+        built = await self._answerer.BuildIndex(answerer_pb2.BuildIndexRequest(texts=texts))
+        return built.revision, [index.data for index in built.indexes]
+
+    async def _draft(self, run: Run) -> None:
+        writer = Writer(self._generator, self._generator_settings)
+        await drafting.Drafting(self._database, self._media, writer, run).finish()
 
     def _sees_unreviewed(self) -> bool:
         return _is_curator() or self._settings.visitors_see_unreviewed
@@ -169,9 +182,9 @@ class Describer(Service):
         picture = await self._media.get(work.picture) if work.picture else None
         if self._generator.embedded or not work.title:
             # The embedded model is too small to know facts, so it is only asked what it sees.
-            return Prompt(_LOOK_PROMPT, picture) if picture else None
+            return Prompt(LOOK_PROMPT, picture) if picture else None
         # With the title alone, a model would describe the best-known work of that name.
-        maker = work.fields.get("maker")
+        maker = work.public_fields.get("maker")
         return Prompt(general_prompt(f"{work.title} by {maker}" if maker else work.title), picture)
 
     async def _paper_prompt(self, request: pb.DescribeRequest) -> Prompt:

@@ -5,11 +5,9 @@ from typing import NamedTuple
 
 import sqlalchemy as sa
 
-from vasari.describer.store.schema import sheets
-from vasari.describer.store.works import APPROVED
+from vasari.describer.store.schema import State, sheets
 
-_BATCH_SHEETS = 32
-_BATCH_CHARACTERS = 200_000
+_BATCH_CHARACTERS = 10_000
 
 
 class Unindexed(NamedTuple):
@@ -20,7 +18,7 @@ class Unindexed(NamedTuple):
 
 def _stale(revision: str) -> sa.CompoundSelect[int, int]:
     # Two ranges in place of `!=`, so that the indexed sheets are never scanned.
-    approved = sa.select(sheets.c.artwork, sheets.c.version).where(sheets.c.state == APPROVED)
+    approved = sa.select(sheets.c.artwork, sheets.c.version).where(sheets.c.state == State.APPROVED)
     return sa.union_all(
         approved.where(sheets.c.index_revision < revision), approved.where(sheets.c.index_revision > revision)
     )
@@ -30,9 +28,9 @@ def count_unindexed(db: sa.Connection, revision: str) -> int:
     return db.scalar(sa.select(sa.func.count()).select_from(_stale(revision).subquery())) or 0
 
 
-def next_unindexed(db: sa.Connection, revision: str) -> list[Unindexed]:
+def next_unindexed(db: sa.Connection, revision: str, limit: int) -> list[Unindexed]:
     batch: list[Unindexed] = []
-    for artwork, version in db.execute(_stale(revision).limit(_BATCH_SHEETS)).all():
+    for artwork, version in db.execute(_stale(revision).limit(limit)).all():
         if sum(len(sheet.text) for sheet in batch) < _BATCH_CHARACTERS:
             text = sa.select(sheets.c.text).where(sheets.c.artwork == artwork, sheets.c.version == version)
             batch.append(Unindexed(artwork, version, db.execute(text).scalar_one()))

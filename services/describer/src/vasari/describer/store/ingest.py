@@ -1,25 +1,25 @@
-"""Creates, updates and deletes works."""
+"""Creates, updates and deletes works. What a curator has done to a work outlasts every import."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
 
 import sqlalchemy as sa
 from rapidfuzz import fuzz
 from sqlalchemy.dialects.sqlite import insert
 
+from vasari.core.errors import TooLarge
 from vasari.core.text import fold
 from vasari.describer.record import Record
-from vasari.describer.store import lookup, works
-from vasari.describer.store.schema import artworks, generations, sheets, unanswered
-from vasari.describer.store.works import APPROVED, SUPERSEDED, Work
+from vasari.describer.store import fields, lookup, versions, works
+from vasari.describer.store.schema import Origin, State, artworks, generations, sheets, unanswered
+from vasari.describer.store.versions import MAX_TEXT_LENGTH, Version
+from vasari.describer.store.works import Work
 
 MAX_RECORDS = 1000
 MAX_ID_LENGTH = 500
-MAX_TEXT_LENGTH = 1_000_000
 MAX_FIELDS_LENGTH = 1_000_000
 _ALIKE = 60
-_COLUMNS = [column.name for column in artworks.c]
+_COLUMNS = [column.name for column in artworks.c if column.name != "dismissed"]
 
 
 @dataclass
@@ -30,7 +30,12 @@ class Outcome:
     rejected: dict[int, str] = field(default_factory=dict)
 
 
-def _fault(record: Record) -> str | None:
+def check_count(count: int) -> None:
+    if count > MAX_RECORDS:
+        raise TooLarge(f"The call names {count} works; the limit is {MAX_RECORDS}.")
+
+
+def fault_in(record: Record, stored: Work | None) -> str | None:
     if not record.id.strip():
         return "the record has no id"
     for what, length, limit in (
@@ -40,82 +45,100 @@ def _fault(record: Record) -> str | None:
     ):
         if length > limit:
             return f"the {what} {length:,} characters; the limit is {limit:,}"
+    if stored and _differs(stored.catalogue_fields, record) and _differs(stored.fields, record):
+        return (
+            f"the id {record.id} belongs to another work, “{stored.title}”; "
+            "import this file with --id-prefix, or delete that work first"
+        )
     return None
 
 
-def _clash(stored: Work | None, record: Record) -> str | None:
+def _differs(stored: dict[str, str], record: Record) -> bool:
     """Two catalogues may number their works alike, and an update must not blend two works."""
 
     def likeness(name: str) -> float | None:
-        old, new = stored.fields.get(name) if stored else None, record.fields.get(name)
+        old, new = stored.get(name), record.fields.get(name)
         return fuzz.token_set_ratio(fold(old), fold(new)) if old and new else None
 
+    if stored.get("title") == record.fields.get("title"):
+        return False
     title, accession, maker = map(likeness, ("title", "accession_number", "maker"))
-    if stored is None or title is None or title >= _ALIKE or accession == 100:
-        return None
-    if accession is None and (maker is None or maker >= _ALIKE):
-        return None
-    return (
-        f"the id {record.id} belongs to another work, “{stored.title}”; "
-        "import this file with --id-prefix, or delete that work first"
-    )
+    if title is None or title >= _ALIKE or accession == 100:
+        return False
+    return accession is not None or (maker is not None and maker < _ALIKE)
 
 
 def _merged(stored: Work, record: Record, columns: Collection[str]) -> Work:
     """What the file says nothing about is kept, so that a work can be put together from several files."""
-    kept = {name: value for name, value in stored.fields.items() if name not in columns}
-    work = replace(stored, fields={name: value for name, value in (kept | record.fields).items() if value})
-    if (record.picture or "picture" in columns) and record.picture != stored.picture_source:
+    kept = {name: value for name, value in stored.catalogue_fields.items() if name not in columns}
+    given = {name: value for name, value in (kept | record.fields).items() if value}
+    source, picture, text, credit = stored.picture_source, stored.picture, stored.text, stored.credit
+    if (record.picture or "picture" in columns) and record.picture != source:
         # A picture that was stored for the old address is no longer this work's.
-        work = replace(work, picture_source=record.picture, picture=None if stored.picture_source else stored.picture)
-    if record.text or "text" in columns:
-        work = replace(work, text=record.text, credit=record.text_credit if record.text else "")
-    return work
+        source, picture = record.picture, None if source else picture
+    if (record.text or "text" in columns) and not stored.reviewed:
+        text, credit = record.text, record.text_credit if record.text else ""
+    shown = works.corrected(given, stored.corrections)
+    return replace(
+        stored, catalogue_fields=given, fields=shown, picture_source=source, picture=picture, text=text, credit=credit
+    )
 
 
-def _save_sheets(db: sa.Connection, changed: Sequence[Work]) -> None:
-    of_these = sheets.c.artwork.in_([work.key for work in changed])
-    db.execute(sheets.update().where(of_these, sheets.c.state == APPROVED).values(state=SUPERSEDED))
-    versions = sa.select(sheets.c.artwork, sa.func.max(sheets.c.version)).where(of_these).group_by(sheets.c.artwork)
-    latest: dict[int, int] = {key: version for key, version in db.execute(versions)}  # noqa: C416
-    rows = [
-        {"artwork": work.key, "version": latest.get(work.key, 0) + 1, "text": work.text, "credit": work.credit}
-        for work in changed
-        if work.text
-    ]
-    if rows:
-        db.execute(sheets.insert().values(state=APPROVED, created=datetime.now(UTC)), rows)
+def _is_news(db: sa.Connection, work: Work, text: str) -> bool:
+    return bool(text) and not db.scalar(sa.exists().where(sheets.c.artwork == work.key, sheets.c.text == text).select())
 
 
-def put(db: sa.Connection, records: Sequence[Record], columns: Collection[str] = (), dry_run: bool = False) -> Outcome:
+def last_key(db: sa.Connection) -> int:
+    return db.scalar(sa.select(sa.func.max(artworks.c.key))) or 0
+
+
+def save(db: sa.Connection, changed: Sequence[Work]) -> None:
+    upsert = insert(artworks)
+    db.execute(
+        upsert.on_conflict_do_update(["key"], set_={name: upsert.excluded[name] for name in _COLUMNS[2:]}),
+        [{name: getattr(work, name) for name in _COLUMNS} for work in changed],
+    )
+    fields.note_names(db, changed)
+
+
+def put(
+    db: sa.Connection, records: Sequence[Record], columns: Collection[str] = (), dry_run: bool = False, author: str = ""
+) -> tuple[Outcome, list[str | None]]:
+    """Also returns the pictures that works have given up."""
     outcome = Outcome()
     stored = works.by_ids(db, (record.id for record in records))
-    last_key = db.scalar(sa.select(sa.func.max(artworks.c.key))) or 0
+    first_key, public_names = last_key(db) + 1, works.public_names(db)
     changed: dict[str, Work] = {}
+    texts: dict[int, Version] = {}
     for position, record in enumerate(records):
-        if fault := _fault(record) or _clash(stored.get(record.id), record):
+        if fault := fault_in(record, stored.get(record.id)):
             outcome.rejected[position] = fault
         elif before := changed.get(record.id) or stored.get(record.id):
-            if (work := _merged(before, record, columns)) == before:
+            work = _merged(before, record, columns)
+            if offered := before.reviewed and _is_news(db, before, record.text):
+                texts[work.key] = Version(State.DRAFT, Origin.IMPORT, record.text, record.text_credit, author)
+            if work == before and not offered:
                 outcome.unchanged += 1
             else:
                 outcome.updated += 1
-                changed[record.id] = work
+                changed[record.id] = replace(work, revision=work.revision + 1)
         else:
+            blank = Work(first_key + outcome.created, record.id, {}, revision=1, public_names=public_names)
+            changed[record.id] = _merged(blank, record, columns)
             outcome.created += 1
-            changed[record.id] = _merged(Work(last_key + outcome.created, record.id, {}), record, columns)
     if dry_run or not changed:
-        return outcome
+        return outcome, []
 
-    upsert = insert(artworks)
-    db.execute(
-        upsert.on_conflict_do_update(["key"], set_=dict(upsert.excluded)),
-        [{name: getattr(work, name) for name in _COLUMNS} for work in changed.values()],
-    )
-    texts = {work.id: (work.text, work.credit) for work in stored.values()}
-    _save_sheets(db, [work for work in changed.values() if (work.text, work.credit) != texts.get(work.id)])
-    lookup.refresh(db, list(changed.values()))
-    return outcome
+    save(db, list(changed.values()))
+    old_texts = {work.key: (work.text, work.credit) for work in stored.values()}
+    rewritten = [work for work in changed.values() if (work.text, work.credit) != old_texts.get(work.key, ("", ""))]
+    versions.supersede_approved(db, [work.key for work in rewritten if work.id in stored])
+    for work in rewritten:
+        if work.text:
+            texts[work.key] = Version(State.APPROVED, Origin.IMPORT, work.text, work.credit, author)
+    versions.append(db, texts)
+    lookup.refresh(db, [work for work in changed.values() if not lookup.found_alike(work, stored.get(work.id))])
+    return outcome, [old.picture for old in stored.values() if changed.get(old.id, old).picture != old.picture]
 
 
 def delete(db: sa.Connection, ids: Sequence[str]) -> list[Work]:

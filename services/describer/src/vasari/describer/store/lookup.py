@@ -6,12 +6,16 @@ from collections.abc import Sequence
 import sqlalchemy as sa
 from sqlalchemy.dialects.sqlite import insert
 
+from vasari.core.database import insert_rows
 from vasari.core.text import fold
 from vasari.describer.store.schema import full_text, names, words
-from vasari.describer.store.works import Work
+from vasari.describer.store.works import Work, after
 
 CODE, TITLE, OTHER_TITLE, LOOSE_TITLE = range(4)
+# A work is found by these only while they are public.
+FIELDS = ("title", "other_titles", "maker", "accession_number")
 ENDING_LENGTH = 2
+_PAGE = 1000
 _ARTICLE = re.compile(r"^(the|an?) ")
 _MENDABLE = re.compile(r"(?<!\S)[^\W\d]{3,30}(?!\S)")
 
@@ -29,12 +33,26 @@ def loose_name(title: str) -> str:
     return _ARTICLE.sub("", title_name(title))
 
 
+def _found_by(work: Work) -> list[str]:
+    return [work.fields.get(name, "") if name in work.public_names else "" for name in FIELDS]
+
+
+def found_alike(work: Work, other: Work | None) -> bool:
+    return other is not None and work.text == other.text and _found_by(work) == _found_by(other)
+
+
 def _names_of(work: Work) -> set[tuple[str, int]]:
-    other_titles = work.fields.get("other_titles", "").split(";")
-    found = {(code_name(code), CODE) for code in (work.id, work.fields.get("accession_number", ""))}
-    found |= {(title_name(work.title), TITLE), *((title_name(title), OTHER_TITLE) for title in other_titles)}
-    found |= {(loose_name(title), LOOSE_TITLE) for title in (work.title, *other_titles)}
+    title, other_titles, _, accession_number = _found_by(work)
+    found = {(code_name(work.id), CODE), (code_name(accession_number), CODE)}
+    for each, rank in ((title, TITLE), *((each, OTHER_TITLE) for each in other_titles.split(";") if each)):
+        name = title_name(each)
+        found |= {(name, rank), (_ARTICLE.sub("", name), LOOSE_TITLE)}
     return {(name, rank) for name, rank in found if name}
+
+
+def _document(work: Work) -> tuple[str, str, str]:
+    title, other_titles, maker, _ = _found_by(work)
+    return fold(f"{title} {other_titles}"), fold(maker), fold(work.text)
 
 
 def forget(db: sa.Connection, keys: Sequence[int]) -> None:
@@ -45,22 +63,17 @@ def forget(db: sa.Connection, keys: Sequence[int]) -> None:
 def refresh(db: sa.Connection, works: Sequence[Work]) -> None:
     if not works:
         return
-    keys = [work.key for work in works]
-    forget(db, keys)
-    db.execute(
-        names.insert(),
-        [{"name": name, "rank": rank, "artwork": work.key} for work in works for name, rank in _names_of(work)],
-    )
-    documents = [
-        {
-            "title": fold(f"{work.title} {work.fields.get('other_titles', '')}"),
-            "maker": fold(work.fields.get("maker", "")),
-            "text": fold(work.text),
-        }
-        for work in works
-    ]
-    db.execute(full_text.insert(), [{"rowid": key, **document} for key, document in zip(keys, documents, strict=True)])
-    distinct = {word for document in documents for text in document.values() for word in text.split()}
-    if mendable := _MENDABLE.findall(" ".join(sorted(distinct))):
-        rows = [{"word": word, "ending": word[-ENDING_LENGTH:]} for word in mendable]
-        db.execute(insert(words).on_conflict_do_nothing(), rows)
+    forget(db, [work.key for work in works])
+    insert_rows(db, names.insert(), sorted((*name, work.key) for work in works for name in _names_of(work)))
+    documents = [(work.key, *_document(work)) for work in works]
+    insert_rows(db, full_text.insert(), documents)
+    distinct = set(" ".join(text for document in documents for text in document[1:]).split())
+    mendable = _MENDABLE.findall(" ".join(sorted(distinct)))
+    insert_rows(db, insert(words).on_conflict_do_nothing(), [(word, word[-ENDING_LENGTH:]) for word in mendable])
+
+
+def refresh_all(db: sa.Connection) -> None:
+    key = 0
+    while page := after(db, key, _PAGE):
+        refresh(db, page)
+        key = page[-1].key

@@ -34,7 +34,8 @@ def _near_matches(db: sa.Connection, name: str) -> list[Work]:
     folded = fold(name)
 
     def likeness(work: Work) -> float:
-        titles = (work.title, work.fields.get("other_titles", ""), f"{work.title} {work.fields.get('maker', '')}")
+        fields = work.public_fields
+        titles = (work.title, fields.get("other_titles", ""), f"{work.title} {fields.get('maker', '')}")
         return max(fuzz.WRatio(folded, fold(title)) + fuzz.ratio(folded, fold(title)) for title in titles) / 2
 
     found = sorted(search.with_any_word(db, name, 50, "title maker"), key=likeness, reverse=True)

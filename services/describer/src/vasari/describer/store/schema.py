@@ -1,20 +1,41 @@
 """The tables as the latest migration leaves them."""
 
+from enum import StrEnum
 from pathlib import Path
 
 import sqlalchemy as sa
 
 from vasari.core.database import UtcDateTime
+from vasari.core.jobs.records import jobs
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 metadata = sa.MetaData()
+jobs.to_metadata(metadata)
+
+
+class State(StrEnum):
+    DRAFT = "draft"
+    APPROVED = "approved"
+    WITHDRAWN = "withdrawn"
+    SUPERSEDED = "superseded"
+
+
+class Origin(StrEnum):
+    IMPORT = "import"
+    CURATOR = "curator"
+    GENERATED = "generated"
+
 
 artworks = sa.Table(
     "artworks",
     metadata,
     sa.Column("key", sa.Integer, primary_key=True),
     sa.Column("id", sa.Text, nullable=False, unique=True),
-    sa.Column("fields", sa.JSON, nullable=False),
+    sa.Column("revision", sa.Integer, nullable=False),
+    sa.Column("catalogue_fields", sa.JSON, nullable=False),
+    sa.Column("corrections", sa.JSON, nullable=False),
+    sa.Column("reviewed", UtcDateTime),
+    sa.Column("dismissed", sa.Boolean, nullable=False, server_default=sa.false()),  # any of its questions
     sa.Column("picture_source", sa.Text, nullable=False),
     sa.Column("picture", sa.Text, index=True),  # a key in the media store
 )
@@ -27,10 +48,24 @@ sheets = sa.Table(
     sa.Column("state", sa.Text, nullable=False),
     sa.Column("text", sa.Text, nullable=False),
     sa.Column("credit", sa.Text, nullable=False),
+    sa.Column("origin", sa.Text, nullable=False),
+    sa.Column("author", sa.Text, nullable=False),
+    sa.Column("reviewer", sa.Text, nullable=False),
+    sa.Column("marks", sa.JSON, nullable=False),
     sa.Column("created", UtcDateTime, nullable=False),
     sa.Column("index_revision", sa.Text, nullable=False, server_default=""),
     sa.Column("sentence_index", sa.LargeBinary),
     sa.Index("sheets_to_index", "state", "index_revision"),
+    sa.Index("sheets_by_state", "state", "artwork"),
+)
+
+# Every field that a work has had. `public` is null until a curator decides.
+field_rules = sa.Table(
+    "field_rules",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("public", sa.Boolean, index=True),
+    sa.Column("decided", UtcDateTime),
 )
 
 # Every spelling under which a work can be asked for. The lowest rank that matches wins.

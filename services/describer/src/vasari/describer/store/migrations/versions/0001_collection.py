@@ -1,4 +1,4 @@
-"""Artworks, sheets, search, generated text and unanswered questions."""
+"""Artworks, sheets, fields, jobs, search, generated text and unanswered questions."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -12,7 +12,11 @@ def upgrade() -> None:
         "artworks",
         sa.Column("key", sa.Integer, primary_key=True),
         sa.Column("id", sa.Text, nullable=False, unique=True),
-        sa.Column("fields", sa.JSON, nullable=False),
+        sa.Column("revision", sa.Integer, nullable=False),
+        sa.Column("catalogue_fields", sa.JSON, nullable=False),
+        sa.Column("corrections", sa.JSON, nullable=False),
+        sa.Column("reviewed", sa.DateTime),
+        sa.Column("dismissed", sa.Boolean, nullable=False, server_default=sa.false()),
         sa.Column("picture_source", sa.Text, nullable=False),
         sa.Column("picture", sa.Text, index=True),
     )
@@ -23,10 +27,37 @@ def upgrade() -> None:
         sa.Column("state", sa.Text, nullable=False),
         sa.Column("text", sa.Text, nullable=False),
         sa.Column("credit", sa.Text, nullable=False),
+        sa.Column("origin", sa.Text, nullable=False),
+        sa.Column("author", sa.Text, nullable=False),
+        sa.Column("reviewer", sa.Text, nullable=False),
+        sa.Column("marks", sa.JSON, nullable=False),
         sa.Column("created", sa.DateTime, nullable=False),
         sa.Column("index_revision", sa.Text, nullable=False, server_default=""),
         sa.Column("sentence_index", sa.LargeBinary),
         sa.Index("sheets_to_index", "state", "index_revision"),
+        sa.Index("sheets_by_state", "state", "artwork"),
+    )
+    op.create_table(
+        "field_rules",
+        sa.Column("name", sa.Text, primary_key=True),
+        sa.Column("public", sa.Boolean, index=True),
+        sa.Column("decided", sa.DateTime),
+    )
+    op.create_table(
+        "jobs",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("kind", sa.Text, nullable=False, index=True),
+        sa.Column("state", sa.Text, nullable=False, index=True),
+        sa.Column("options", sa.JSON, nullable=False),
+        sa.Column("checkpoint", sa.JSON, nullable=False),
+        sa.Column("done", sa.Integer, nullable=False),
+        sa.Column("total", sa.Integer, nullable=False),
+        sa.Column("error", sa.Text, nullable=False),
+        sa.Column("author", sa.Text, nullable=False),
+        sa.Column("created", sa.DateTime, nullable=False),
+        sa.Column("updated", sa.DateTime, nullable=False),
+        sa.Column("holder", sa.Text),
+        sa.Column("lease_end", sa.DateTime),
     )
     op.create_table(
         "names",

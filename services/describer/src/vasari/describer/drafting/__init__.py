@@ -1,0 +1,1 @@
+"""Drafts from a work's public record and its picture, for a curator to review."""
