@@ -37,7 +37,9 @@ async def unanswered(
         if dismiss is not None or dismiss_all:
             if not artwork or (dismiss is not None and dismiss_all):
                 raise InvalidInput("Name one work, and give either --dismiss or --dismiss-all.")
-            which = pb.DismissUnansweredRequest(artwork=artwork, question=dismiss, all=dismiss_all or None)
+            which = pb.DismissUnansweredRequest(artwork=artwork, all=True)
+            if dismiss is not None:
+                which.question = dismiss
             show(f"Dismissed questions that were asked {(await api.curation.DismissUnanswered(which)).count} times.")
             return
         groups: list[pb.QuestionGroup] = []

@@ -70,7 +70,8 @@ def _select(db: sa.Connection, *conditions: sa.ColumnElement[bool], limit: int |
     for row in db.execute(jobs.select().where(*conditions).order_by(jobs.c.id.desc()).limit(limit)).mappings():
         lapsed = row["state"] == State.RUNNING and row["lease_end"] < datetime.now(UTC)
         values = {name: value for name, value in row.items() if name not in ("holder", "lease_end")}
-        found.append(Job(**values | {"state": State.QUEUED if lapsed else State(row["state"])}))
+        values["state"] = State.QUEUED if lapsed else State(row["state"])
+        found.append(Job(**values))
     return found
 
 
@@ -131,7 +132,7 @@ def claim(db: sa.Connection, job_id: int, holder: str, lease: timedelta) -> Job 
     return get(db, job_id)
 
 
-def update_held(db: sa.Connection, job_id: int, holder: str, lease: timedelta, **values: Any) -> None:
+def update_held(db: sa.Connection, job_id: int, holder: str, lease: timedelta, values: dict[str, Any]) -> None:
     """Renews the lease. Raising undoes the rest of the transaction, so a deposed runner writes nothing."""
     held = (jobs.c.id == job_id, jobs.c.holder == holder, jobs.c.state == State.RUNNING)
     if not _update(db, *held, lease_end=datetime.now(UTC) + lease, **values):

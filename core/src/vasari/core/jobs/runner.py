@@ -37,7 +37,7 @@ class Run:
         progress = {"done": self.done, "total": self.total, "checkpoint": copy.deepcopy(self.checkpoint)}
 
         def both(db: sa.Connection) -> None:
-            records.update_held(db, *self._held, **progress)
+            records.update_held(db, *self._held, progress)
             work(db)
 
         await self._database.write(both)
@@ -45,7 +45,7 @@ class Run:
     async def renew(self, **values: Any) -> None:
         # A database that is down for longer than the lease hands the job to whoever finds it next.
         with suppress(Unavailable):
-            await self._database.write(records.update_held, *self._held, **values)
+            await self._database.write(records.update_held, *self._held, values)
 
 
 Handler = Callable[[Run], Coroutine[Any, Any, None]]

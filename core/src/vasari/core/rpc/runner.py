@@ -61,7 +61,8 @@ async def serving(service: Service, *behind: Service) -> AsyncIterator[Listening
     http_port = service.default_ports[1] if settings.http_port is None else settings.http_port
 
     async with AsyncExitStack() as stack:
-        for each in (*behind, service):
+        # Each closes before those that it calls, since its jobs may still need them.
+        for each in reversed((service, *behind)):
             stack.push_async_callback(each.close)
         guard, endpoints = await service.guard(), endpoints_of(service)
         server = grpc_server(endpoints.values(), guard, settings)

@@ -71,9 +71,9 @@ def job(each: Job) -> pb.Job:
         done=each.done,
         total=max(each.total, each.done),
         error=each.error,
-        token_budget=each.options.get("token_budget"),
-        tokens=each.checkpoint.get("tokens"),
-        failed=each.checkpoint.get("failed"),
+        token_budget=each.options.get("token_budget", 0),
+        tokens=each.checkpoint.get("tokens", 0),
+        failed=each.checkpoint.get("failed", 0),
         failures=each.checkpoint.get("failures"),
     )
     message.create_time.FromDatetime(each.created)
