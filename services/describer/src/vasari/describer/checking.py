@@ -15,8 +15,9 @@ _MAKING = (
     "engraved|etched|printed|photographed|cast|woven"
 )
 _WORK = "painting|work|artwork|masterpiece|picture|portrait|canvas|panel|drawing|print|sculpture|piece|landscape"
+_WHEN_OR_WHERE = r"(?:(?!\b(?:\w+ed|was|is|given|bought|lent|left|stolen|sold|held)\b)[^;]){1,40}?"
 _BEFORE_MAKER = re.compile(
-    rf"(?:\b(?:{_MAKING}|{_WORK})\b(?:(?!\b(?:\w+ed|given|bought|lent|stolen|sold|held)\b)[^;]){{0,60}}? by|"
+    rf"(?:\b(?:{_MAKING}|{_WORK})(?: (?:in|on|at|around|about|between|from|c\.|ca\.) {_WHEN_OR_WHERE})?,? by|"
     r"\battributed to|\bis the work of|\bis by|\b(?:artist|painter|maker) (?:is|was)|^the (?:artist|painter),?) "
     r"(?:(?:the|an?) (?:[\w-]+ ){0,4}?(?:artist|painter|master|sculptor),? )?(?:(?:van|von|de|da|del) )*$",
     re.IGNORECASE,
@@ -24,10 +25,11 @@ _BEFORE_MAKER = re.compile(
 _AFTER_MAKER = re.compile(rf"(?: \([^)]*\))?,? (?:{_MAKING}) (?:it|this|the (?:{_WORK}))\b")
 _AFTER_POSSESSIVE = re.compile(rf" (?:\w+ )?(?:{_WORK})\b")
 _TRADE = re.compile(r"(?: [\w-]+){0,3} (?:artist|painter|master|sculptor)\b")
-# Other artists and other works come up in a comparison.
+# Other artists and other works come up in a comparison, a denial or an old attribution.
 _COMPARING = re.compile(
     r"\b(?:like|unlike|influenc\w+|inspir\w+|recall\w*|echo\w*|compar\w+|similar|cop(?:y|ies|ied)|another|based on|"
-    r"earlier|frame|version)\b",
+    r"earlier|frame|version|deriv\w+|allu\w+|pair|pendant|restor\w+ (?:was )?(?:begun|completed)|"
+    r"not|formerly|previously|once|in the past)\b",
     re.IGNORECASE,
 )
 _EVENT = re.compile(
@@ -35,7 +37,7 @@ _EVENT = re.compile(
     r"(?P<acquired>acquired)|\w{3,}ed|given|bought|sold|stolen|lent|shown|seen|left|until|since)\b",
     re.IGNORECASE,
 )
-_DATED_WORK = re.compile(rf" (?:\w+ )?(?:{_WORK})\b")
+_DATED_WORK = re.compile(rf" (?!the |this |an? )(?:\w+ )?(?:{_WORK})\b")
 _APPROXIMATE = re.compile(r"\b(?:ca?\.|ca\b|circa|about|around|probably|possibly)|\?", re.IGNORECASE)
 _OPEN_ENDED = re.compile(r"\b(?:before|after|or later|or earlier|b\.?c\.?e?)(?!\w)", re.IGNORECASE)
 _MUSEUM = re.compile(
@@ -51,6 +53,7 @@ _PLAIN = PARTICLES | {"the", "and", "museum", "musee", "museo", "gallery", "gall
 _APPROXIMATE_YEARS = 10
 _NARROW_YEARS = 25
 _ALIKE = 85
+_REACH = 50  # characters between a date and its verb
 
 
 @dataclass(frozen=True)
@@ -103,12 +106,14 @@ def _role_of(sentence: str, name: Claim) -> str | None:
 def _event_of(sentence: str, date: Claim) -> str | None:
     """The field that the sentence gives this date as the value of: the verb before it decides, or else the next."""
     before, end = sentence[: date.start], date.start + len(date.text)
-    if _COMPARING.search(before) or (before.endswith("(") and len(date.years or ()) > _NARROW_YEARS):
+    if _COMPARING.search(before) or (before.endswith("(") and not before.endswith("_ (")):
         return None
-    if _DATED_WORK.match(sentence, end):
+    if before.endswith("_ (") or _DATED_WORK.match(sentence, end):
         return "date"
-    events = list(_EVENT.finditer(before))[-1:] or list(_EVENT.finditer(sentence, end))
-    return events[0].lastgroup if events else None
+    if earlier := list(_EVENT.finditer(before)):
+        return earlier[-1].lastgroup if date.start - earlier[-1].end() <= _REACH else None
+    following = _EVENT.search(sentence, end)
+    return following.lastgroup if following and following.start() - end <= _REACH else None
 
 
 class _Record:

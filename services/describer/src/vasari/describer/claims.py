@@ -19,6 +19,7 @@ PARTICLES = frozenset(["d", "da", "de", "del", "della", "den", "der", "di", "du"
 _OPENERS = re.compile(
     r"the|an?|this|that|these|those|it|its|he|his|she|her|they|their|there|here|we|you|one|each|both|some|all|many|"
     r"in|on|at|by|to|for|from|with|of|as|after|before|during|behind|beside|above|below|around|near|under|like|"
+    r"yet|so|thus|since|because|unlike|despite|also|perhaps|only|most|such|once|even|until|through|between|"
     r"and|but|or|while|when|where|although|though|however|if|today|later|now|then|yes|no|\w{3,}(?:ing|ed|ly)",
     re.IGNORECASE,
 )
