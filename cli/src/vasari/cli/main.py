@@ -28,7 +28,7 @@ COMMANDS = {
     "unanswered": "List the questions that got no answer.",
     "delete": "Delete works.",
     "answer": "Find the answer to a question in any text.",
-    "eval": "Score answers against references.",
+    "eval": "Score answers and descriptions against references.",
     "keys": "Make, list and revoke API keys.",
     "info": "Show the services, their models and their limits.",
 }

@@ -27,8 +27,8 @@ async def _throwaway() -> AsyncIterator[Api]:
 async def imported(catalogue: Path) -> AsyncIterator[Api]:
     async with _throwaway() as api:
         report = await Loader(api).load(catalogue)
-        if report.error or not report.created:
-            raise InvalidInput(report.error or f"No row of {catalogue} could be imported.")
+        if report.errors or not report.created:
+            raise InvalidInput(next(iter(report.errors), f"No row of {catalogue} could be imported."))
         tell(f"Imported {report.created} works into a temporary collection. Your own is untouched.")
         yield api
 

@@ -57,6 +57,12 @@ def as_text(file: IO[bytes], name: str) -> io.TextIOWrapper:
     return io.TextIOWrapper(file, encoding, errors="surrogateescape", newline="")
 
 
+@contextmanager
+def open_text(path: Path) -> Iterator[io.TextIOWrapper]:
+    with open_seekable(path, str(path)) as file:
+        yield as_text(file, str(path))
+
+
 def _lines_beyond_ascii(file: IO[bytes]) -> bytes:
     """Only these tell encodings apart, and the first of them may come late in the file."""
     file.seek(0)

@@ -7,5 +7,5 @@ from vasari.core.settings import StorageSettings
 
 class DescriberSettings(StorageSettings):
     visitors_see_unreviewed: bool = Field(
-        False, description="Give visitors generated text and answers from it, labelled, as curators get them."
+        False, description="Give visitors generated text, and answers from it and from pictures, labelled."
     )
