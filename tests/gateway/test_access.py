@@ -14,6 +14,7 @@ from vasari.core.errors import Misconfigured
 from vasari.core.rpc.endpoint import role_for
 from vasari.core.rpc.runner import serving
 from vasari.v1 import gateway_pb2 as pb
+from vasari.v1.describer_pb2 import DescribeRequest
 
 ASK = "/vasari.v1.GatewayService/Ask"
 WHO = {"artwork": "mill", "question": "Who painted it?"}
@@ -169,3 +170,18 @@ async def test_tls_covers_both_ports(serve, tmp_path):
         async with AsyncClient(gateway.at.address) as client:
             with pytest.raises(grpc.RpcError):
                 await client.ask(**WHO)
+
+
+async def test_a_stream_is_passed_on_with_the_callers_role(serve):
+    path, paper = "/vasari.v1.DescriberService/Describe", {"artwork": "mill", "method": "METHOD_PAPER_GENERAL"}
+    async with serve() as gateway, grpc.aio.insecure_channel(gateway.at.address) as channel:
+        for role, sees_private in ((Role.VISITOR, False), (Role.CURATOR, True)):
+            headers = bearer(await new_key(gateway, role))
+            async with gateway.http.post(path, json={"artwork": "mill"}, headers=headers) as response:
+                fields = json.loads(await response.content.readline())["artwork"]["fields"]
+            assert any(not field["public"] for field in fields) == sees_private
+            if role == Role.VISITOR:
+                assert (await gateway.http.post(path, json=paper, headers=headers)).status == 403
+                request = DescribeRequest(**paper).SerializeToString()
+                call = channel.unary_stream(path)(request, metadata=tuple(headers.items()))
+                assert await code_of(call) == "PERMISSION_DENIED"

@@ -55,7 +55,10 @@ class Endpoint:
 
     async def stream(self, request: Message, call: Call) -> AsyncGenerator[Message, None]:
         with self._admitted(call):
-            async with aclosing(self._handler(request)) as responses:
+            # A handler that passes the call on notes who is calling as it opens the stream, before its first step.
+            with calling(call):
+                responses = self._handler(request)
+            async with aclosing(responses):
                 while (response := await self._within(call, anext, responses, None)) is not None:
                     yield response
 
