@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from vasari.core.errors import InvalidInput
 from vasari.core.tables import json_rows
 from vasari.describer.importing import Catalogue, MappingFile, Rejected, Unreadable, archives
-from vasari.describer.importing.makers import maker_fields, people_in
+from vasari.describer.importing.makers import Person, maker_fields, people_in
 from vasari.describer.record import Record
 
 HARE = {"id": 7, "title": "Hare"}
@@ -283,3 +283,51 @@ def test_museums(reference_data, folder, count, first):
     assert (records[0].id, *(records[0].fields[name] for name in ("title", "maker", "date"))) == first
     assert len(records) == count
     assert all(record.has_substance for record in records)
+
+
+def test_a_follower_does_not_get_the_masters_life():
+    assert maker_fields(people_in("Follower of Ann Lee (British, 1819-1900)")) == {"maker": "Follower of Ann Lee"}
+
+
+def test_a_bare_repeat_does_not_undo_an_attribution():
+    people = [Person("Ann Lee", "Artist", "attributed"), Person("Ann Lee")]
+    assert maker_fields(people)["maker"] == "Attributed to Ann Lee"
+
+
+@pytest.mark.parametrize(
+    ("line", "credit"), [("Town Museum", "Gift of A Donor; Town Museum"), ("Anonymous gift", "Anonymous gift")]
+)
+def test_a_credit_line_that_only_names_the_museum_gets_the_acquisition(read, line, credit):
+    def nested(path, text):
+        for name in reversed(path.split("/")):
+            text = f"<l:{name}>{text}</l:{name}>"
+        return text
+
+    content = LIDO
+    for before, path, text in (
+        ("<l:titleWrap>", "repositoryWrap/repositorySet/repositoryName/legalBodyName/appellationValue", "Town Museum"),
+        ("<l:eventDate><l:displayDate>", "eventName/appellationValue", "Gift of A Donor"),
+        ("<l:recordWrap>", "rightsWorkWrap/rightsWorkSet/creditLine", line),
+    ):
+        content = content.replace(before, nested(path, text) + before)
+    assert read(content)[0].fields["credit"] == credit
+
+
+@pytest.mark.parametrize(
+    ("content", "other_ids"),
+    [
+        (LIDO.replace("<l:lido>", "<l:lido><l:lidoRecID>DE/lido/7</l:lidoRecID>"), "DE/lido/7"),
+        (OAI_DC, "oai:example.org:7"),
+        (MANIFEST_3, MANIFEST_3["id"]),
+        (
+            {
+                "id": "https://example.org/hare",
+                "type": "HumanMadeObject",
+                "identified_by": [{"type": "Name", "content": "Hare"}, {"type": "Identifier", "content": 99}],
+            },
+            "https://example.org/hare; 99",
+        ),
+    ],
+)
+def test_a_standards_other_ids_are_kept(read, content, other_ids):
+    assert read(content)[0].fields["other_ids"] == other_ids

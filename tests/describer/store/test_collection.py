@@ -133,3 +133,10 @@ async def test_any_query_stays_text(api, pieces):
 async def test_sheets_are_indexed_once(api):
     first, second = [await api.describer.IndexSheets(pb.IndexSheetsRequest()) for _ in range(2)]
     assert (first.indexed, first.remaining, second.indexed) == (2, 0, 0)
+
+
+async def test_another_id_finds_a_work_but_never_in_place_of_an_id_or_title(api):
+    other_ids = "https://example.org/7; mill; Heron at Dusk"
+    await put(api, pb.Record(id="7", fields={"title": "Hare", "accession_number": "NM 7", "other_ids": other_ids}))
+    names = ("https://example.org/7", "nm  7", "mill", "Heron at Dusk")
+    assert [(await get(api, name)).id for name in names] == ["7", "7", "mill", "heron"]

@@ -27,6 +27,7 @@ _QUALIFIERS = {
     "after": "efter|naar|naar ontwerp van|naar schilderij van|naar tekening van|naar prent van|nach|dapres",
 }
 _IN_ENGLISH = {word: english for english, words in _QUALIFIERS.items() for word in (english, *words.split("|"))}
+_AT_ONE_REMOVE = re.compile(r"(?i)^(?:workshop|studio|school|manner|style|circle|follower|pupil|imitator) of ")
 _EMPTY_QUALIFIERS = {"", "and", "by"}
 _PEOPLES = (
     "American|Austrian|Belgian|British|Chinese|Danish|Dutch|English|Flemish|French|German|Indian|Italian|Japanese"
@@ -66,11 +67,13 @@ def maker_fields(people: Iterable[Person]) -> dict[str, str]:
             originals[name[0].lower() + name[1:]] = None
         elif makers and fold(person.qualifier) == "and":
             makers[f"{makers.popitem()[0]} and {name}"] = Person(name)
-        else:
+        # A bare repeat of the name must not undo "Attributed to".
+        elif person.role or name != person.name or all(maker.name != name for maker in makers.values()):
             makers[name] = person
     text = "; ".join([*makers, *originals])
     fields = {"maker": text if makers else text[:1].upper() + text[1:]}
-    if len(makers) == 1:
+    # The dates beside "Follower of Titian" are Titian's.
+    if len(makers) == 1 and not _AT_ONE_REMOVE.search(text):
         [maker] = makers.values()
         fields |= {"maker_nationality": maker.nationality, "maker_life": maker.life}
     return fields

@@ -131,7 +131,7 @@ def _by_words(db: sa.Connection, question: str, words: list[str], *, as_answer: 
 def _support(work: Work, words: Sequence[str], names_count: bool) -> Support | None:
     """One sentence must hold every word that the title and maker lack."""
     wanted = _stems(" ".join(words))
-    maker = work.fields.get("maker", "")
+    maker = work.public_fields.get("maker", "")
     lacking = wanted - _stems(f"{work.title} {maker}")
     for start, end in split_sentences(work.text):
         sentence = work.text[start:end]
@@ -144,5 +144,5 @@ def _support(work: Work, words: Sequence[str], names_count: bool) -> Support | N
     if lacking:
         return None
     name = "maker" if wanted <= _stems(maker) else "title"
-    evidence = f"{label_of(name)}: {work.fields[name]}"
-    return Support(evidence, len(evidence) - len(work.fields[name]), len(evidence), field=name)
+    evidence = f"{label_of(name)}: {work.public_fields[name]}"
+    return Support(evidence, len(evidence) - len(work.public_fields[name]), len(evidence), field=name)

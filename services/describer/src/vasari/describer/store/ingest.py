@@ -60,12 +60,14 @@ def _differs(stored: dict[str, str], record: Record) -> bool:
         old, new = stored.get(name), record.fields.get(name)
         return fuzz.token_set_ratio(fold(old), fold(new)) if old and new else None
 
-    if stored.get("title") == record.fields.get("title"):
+    if "title" in stored and stored["title"] == record.fields.get("title"):
         return False
     title, accession, maker = map(likeness, ("title", "accession_number", "maker"))
-    if title is None or title >= _ALIKE or accession == 100:
+    if title is None and accession is not None:
+        return accession < _ALIKE
+    if accession == 100 or (title is not None and title >= _ALIKE):
         return False
-    return accession is not None or (maker is not None and maker < _ALIKE)
+    return accession is not None or (title is not None and maker is not None and maker < _ALIKE)
 
 
 def _merged(stored: Work, record: Record, columns: Collection[str]) -> Work:

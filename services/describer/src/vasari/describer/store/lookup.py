@@ -11,7 +11,7 @@ from vasari.core.text import fold
 from vasari.describer.store.schema import full_text, names, words
 from vasari.describer.store.works import Work, after
 
-CODE, TITLE, OTHER_TITLE, LOOSE_TITLE = range(4)
+CODE, TITLE, OTHER_TITLE, LOOSE_TITLE, OTHER_ID = range(5)
 # A work is found by these only while they are public.
 FIELDS = ("title", "other_titles", "maker", "accession_number")
 ENDING_LENGTH = 2
@@ -21,8 +21,8 @@ _MENDABLE = re.compile(r"(?<!\S)[^\W\d]{3,30}(?!\S)")
 
 
 def code_name(code: str) -> str:
-    """Punctuation tells accession numbers apart, so codes lose only their case."""
-    return code.strip().casefold()
+    """Punctuation tells accession numbers apart, so codes lose only their case and surplus space."""
+    return " ".join(code.split()).casefold()
 
 
 def title_name(title: str) -> str:
@@ -34,7 +34,8 @@ def loose_name(title: str) -> str:
 
 
 def _found_by(work: Work) -> list[str]:
-    return [work.fields.get(name, "") if name in work.public_names else "" for name in FIELDS]
+    public = [work.fields.get(name, "") if name in work.public_names else "" for name in FIELDS]
+    return [*public, work.fields.get("other_ids", "")]
 
 
 def found_alike(work: Work, other: Work | None) -> bool:
@@ -42,8 +43,9 @@ def found_alike(work: Work, other: Work | None) -> bool:
 
 
 def _names_of(work: Work) -> set[tuple[str, int]]:
-    title, other_titles, _, accession_number = _found_by(work)
+    title, other_titles, _, accession_number, other_ids = _found_by(work)
     found = {(code_name(work.id), CODE), (code_name(accession_number), CODE)}
+    found |= {(code_name(each), OTHER_ID) for each in other_ids.split("; ")}
     for each, rank in ((title, TITLE), *((each, OTHER_TITLE) for each in other_titles.split(";") if each)):
         name = title_name(each)
         found |= {(name, rank), (_ARTICLE.sub("", name), LOOSE_TITLE)}
@@ -51,7 +53,7 @@ def _names_of(work: Work) -> set[tuple[str, int]]:
 
 
 def _document(work: Work) -> tuple[str, str, str]:
-    title, other_titles, maker, _ = _found_by(work)
+    title, other_titles, maker, *_ = _found_by(work)
     return fold(f"{title} {other_titles}"), fold(maker), fold(work.text)
 
 

@@ -43,7 +43,7 @@ def _near_matches(db: sa.Connection, name: str) -> list[Work]:
 
 
 def resolve(db: sa.Connection, name: str) -> Resolution:
-    """By id, then accession number, then title, then another title, then a title without its article."""
+    """By id, then accession number, then title, another title, a title without its article, and another id."""
     if not name.strip():
         raise InvalidInput("Name a work by its id, accession number or title.")
     if len(name) > MAX_NAME_LENGTH:
@@ -55,6 +55,7 @@ def resolve(db: sa.Connection, name: str) -> Resolution:
         (lookup.TITLE, lookup.title_name),
         (lookup.OTHER_TITLE, lookup.title_name),
         (lookup.LOOSE_TITLE, lookup.loose_name),
+        (lookup.OTHER_ID, lookup.code_name),
     ):
         if keys := db.scalars(_NAMED, {"name": spelling(name), "rank": rank}).all():
             found = works.by_keys(db, keys)

@@ -41,7 +41,7 @@ def with_it(words: Sequence[str], mention: mentions.Mention) -> str:
 
 
 def is_by(work: Work, maker: Sequence[str]) -> bool:
-    known = {"van", "von", "de", "da", *fold(work.fields.get("maker", "")).split()}
+    known = {"van", "von", "de", "da", *fold(work.public_fields.get("maker", "")).split()}
     return all(word in known or any(_is_a_slip(word, part) for part in known) for word in maker)
 
 

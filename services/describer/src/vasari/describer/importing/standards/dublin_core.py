@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from typing import Any
 
-from vasari.describer.importing.standards.elements import Element, first, local_name, text_of, texts
+from vasari.describer.importing.standards.elements import Element, local_name, oai_identifier, text_of, texts
 from vasari.describer.importing.values import filled, last_segment
 from vasari.describer.record import is_remote
 
@@ -33,7 +33,8 @@ def values_of(record: Element) -> dict[str, Any]:
     addresses = [last_segment(text) if is_remote(text) else text for text in identifiers if text not in pictures]
     formats = [text for text in take("format") if not _MEDIA_TYPE.match(text)]
     values = filled(
-        id=_oai_id(record) or "".join((numbers or addresses)[:1]),
+        id=re.sub(r"^oai:[^:]+:", "", oai_identifier(record)) or "".join((numbers or addresses)[:1]),
+        other_ids=[text for text in (oai_identifier(record), *identifiers) if text not in ("", *pictures, *numbers)],
         accession_number=numbers[:1],
         title=title,
         other_titles=[text for text in titles if text != title] + take("alternative"),
@@ -48,11 +49,3 @@ def values_of(record: Element) -> dict[str, Any]:
         picture=pictures[:1],
     )
     return values | {f"dc:{name}": texts(rest) for name, rest in elements.items() if texts(rest)}
-
-
-def _oai_id(record: Element) -> str:
-    """The header's "oai:example.org:7" without its scheme and repository."""
-    identifier = next(
-        filter(None, (first(outer, "header/identifier") for outer in record.iterancestors("{*}record"))), ""
-    )
-    return re.sub(r"^oai:[^:]+:", "", identifier)

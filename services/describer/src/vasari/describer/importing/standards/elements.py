@@ -43,3 +43,8 @@ def texts(elements: Iterable[Element]) -> list[str]:
 def first(element: Element, *paths: str) -> str:
     """The text at the first of the paths that has any."""
     return next((found[0] for path in paths if (found := texts(find(element, path)))), "")
+
+
+def oai_identifier(record: Element) -> str:
+    """From the header of the OAI-PMH envelope, if the record came in one."""
+    return next(filter(None, (first(outer, "header/identifier") for outer in record.iterancestors("{*}record"))), "")

@@ -79,7 +79,7 @@ def values_of(manifest: dict[str, Any]) -> dict[str, Any]:
             **{target: value for target, value in found.items() if target not in given},
             public_description="\n".join(_strings(manifest.get("summary") or manifest.get("description"))),
             required_statement=_strings(statement or manifest.get("attribution")),
-            manifest=_id(manifest),
+            other_ids=_id(manifest),
         )
         | values
     )

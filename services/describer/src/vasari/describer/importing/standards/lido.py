@@ -4,7 +4,15 @@ import re
 from typing import Any
 
 from vasari.describer.importing.makers import Person, life_span, maker_fields
-from vasari.describer.importing.standards.elements import Element, attribute, find, first, text_of, texts
+from vasari.describer.importing.standards.elements import (
+    Element,
+    attribute,
+    find,
+    first,
+    oai_identifier,
+    text_of,
+    texts,
+)
 from vasari.describer.importing.values import date_range, filled
 
 _IDENTIFICATION = "descriptiveMetadata/objectIdentificationWrap"
@@ -34,8 +42,14 @@ def values_of(record: Element) -> dict[str, Any]:
     inscriptions = find(record, f"{_IDENTIFICATION}/inscriptionsWrap/inscriptions")
     rights = find(record, "administrativeMetadata/rightsWorkWrap/rightsWorkSet")
     acquired = next(filter(None, map(_date, acquisitions)), "")
+    published_ids = find(record, "lidoRecID") + find(record, "objectPublishedID")
+    credit = texts(_below(rights, "creditLine"))
+    # A credit line that is only the museum's name would pass for the donor's.
+    if credit and credit == texts(_below(repositories, "repositoryName/legalBodyName/appellationValue")):
+        credit = [*texts(_below(acquisitions, "eventName/appellationValue")), *credit]
     return filled(
         id=first(record, "administrativeMetadata/recordWrap/recordID", "lidoRecID"),
+        other_ids=[text for text in (*texts(published_ids), oai_identifier(record)) if text],
         accession_number=texts(_below(repositories, "workID"))[:1],
         title=title,
         other_titles=other_titles,
@@ -55,7 +69,7 @@ def values_of(record: Element) -> dict[str, Any]:
             "repositoryName/legalBodyName/appellationValue",
             "repositoryLocation/namePlaceSet/appellationValue",
         )[:1],
-        credit=texts(_below(rights, "creditLine")),
+        credit=credit,
         rights=texts(_below(rights, "rightsType/term")),
         # "Förvärvsår 1866" is a label and a year.
         acquired=re.sub(r"^\w+år (?=\d{4}$)", "", acquired),

@@ -41,6 +41,7 @@ def values_of(work: Node) -> dict[str, Any]:
     names = objects_at(work, "identified_by")
     titles = [name for name in names if name.get("type") == "Name" or _is(name, _TITLE)]
     identifiers = [name for name in names if name not in titles]
+    system_numbers = [name for name in identifiers if not _is(name, _ACCESSION_NUMBER)]
     title = "".join((_contents(_of(titles, _PRIMARY)) or _contents(titles))[:1]) or _label(work)
     productions = list(_productions(objects_at(work, "produced_by") or objects_at(work, "created_by")))
     notes = objects_at(work, "referred_to_by") + objects_at(work, "subject_of") + objects_at(work, "subject_of", "part")
@@ -74,7 +75,7 @@ def values_of(work: Node) -> dict[str, Any]:
         kept_at=_names(objects_at(work, "current_location")),
         member_of=_names(objects_at(work, "member_of")),
         notes=_contents([note for note in notes if not _is(note, known)]),
-        linked_art_id=work.get("id"),
+        other_ids=[text for text in (work.get("id"), *_contents(system_numbers)) if text],
     )
 
 
