@@ -331,3 +331,29 @@ def test_a_credit_line_that_only_names_the_museum_gets_the_acquisition(read, lin
 )
 def test_a_standards_other_ids_are_kept(read, content, other_ids):
     assert read(content)[0].fields["other_ids"] == other_ids
+
+
+@pytest.mark.parametrize(
+    ("biography", "nationality", "life"),
+    [
+        ("American, born Russia (now Latvia), 1903–1970", "American", "born Russia (now Latvia), 1903–1970"),
+        ("Italian (Venetian), 1500-1550", "Italian (Venetian)", "1500-1550"),
+        ("American, active late nineteenth century", "American", "active late nineteenth century"),
+        ("Born Riga (Latvia), 1887; died Paris, 1985", "", "Born Riga (Latvia), 1887; died Paris, 1985"),
+    ],
+)
+@pytest.mark.parametrize("label", ["Ann Lee\n{}", "Ann Lee ({}), artist"])
+def test_a_biography_with_an_aside_is_no_second_maker(label, biography, nationality, life):
+    fields = maker_fields(people_in(label.format(biography)))
+    assert fields == {"maker": "Ann Lee", "maker_nationality": nationality, "maker_life": life}
+
+
+@pytest.mark.parametrize(
+    ("text", "maker"),
+    [
+        ("Ann Lee (British, 1819-1900), artist, Otto Lind (Danish, 1810-1860), publisher", "Ann Lee"),
+        ("Lee, Ann (British, 1819-1900)\nLind, Otto (Danish, 1810-1860)", "Lee, Ann; Lind, Otto"),
+    ],
+)
+def test_people_with_biographies_stay_apart(text, maker):
+    assert maker_fields(people_in(text))["maker"] == maker

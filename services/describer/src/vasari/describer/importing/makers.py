@@ -34,15 +34,19 @@ _PEOPLES = (
     "|Korean|Mexican|Netherlandish|Norwegian|Russian|Scottish|Spanish|Swedish|Swiss"
 )
 _NATIONALITY = r"(?!Born|Died|Active|After|Workshop|Studio|Attributed)[A-Z][a-z]+(?:[ -][A-Z][a-z]+)?"
+# Brackets that hold a year are another person's biography, and those without are an aside: "Russia (now Latvia)".
+_ASIDE = r"\([^()\d]*\)"
+_LIFE = rf"(?=.*(?:\d|century))(?:[^()]|{_ASIDE})+"
 _BIOGRAPHY = re.compile(
-    rf"(?P<nationality>{_NATIONALITY}), (?P<life>[^()]*\d[^()]*)|(?P<people>{_PEOPLES})"
-    r"|(?P<years>(?:(?:ca?\.|b\.|born|active|died) )?\d{3,4}[-–/ \d?]*)"
+    rf"(?P<nationality>(?:{_PEOPLES}) {_ASIDE}|{_NATIONALITY}), (?P<life>{_LIFE})|(?P<people>{_PEOPLES})"
+    rf"|(?P<years>(?:(?:ca?\.|b\.|born|active|died) )?\d{{3,4}}[-–/ \d?]*|(?:[Bb]orn|[Aa]ctive) {_LIFE})"
 )
-_IN_BRACKETS = re.compile(r"(?P<name>.+) \((?P<biography>[^()]+)\)(?:, (?P<role>[a-z ]+))?")
+_IN_BRACKETS = re.compile(rf"(?P<name>.+) \((?P<biography>(?:[^()]|{_ASIDE})+)\)(?:, (?P<role>[a-z ]+))?")
 _AFTER_COMMAS = re.compile(
     rf"(?P<name>\D+), (?P<life>(?:ca?\. )?\d{{4}} ?[-–] ?\d{{4}})(?:, (?P<nationality>{_NATIONALITY})(?:,.*)?)?"
 )
-_BETWEEN_MAKERS = re.compile(r"\n|;(?![^()]*\))")
+_BETWEEN_MAKERS = re.compile(r"\n|;(?![^()]*\)| died )")
+_COMMA_AFTER_ROLE = re.compile(r"(\), [a-z ]+), (?=[^(),;]+ \()")
 _MAX_PARSED_CHARACTERS = 1000
 
 
@@ -83,6 +87,7 @@ def people_in(text: str) -> list[Person]:
     """Reads "Ann Lee (British, 1819-1900), artist; ..." and labels that put the biography on its own line."""
     if len(text) > _MAX_PARSED_CHARACTERS:
         return [Person(" ".join(text.split()))]
+    text = _COMMA_AFTER_ROLE.sub(r"\1; ", text)
     people: list[Person] = []
     for part in filter(None, map(str.strip, _BETWEEN_MAKERS.split(text))):
         if people and "\n" + part in text and (known := _described(people[-1], part)):
