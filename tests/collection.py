@@ -5,6 +5,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from unittest.mock import patch
 
 from vasari.cli.mesh import Api
+from vasari.core.context import Role
 from vasari.core.rpc.channels import LocalChannel
 from vasari.core.rpc.settings import ServerSettings
 from vasari.describer.servicer import Describer
@@ -49,6 +50,6 @@ async def gateway_with(answerer, home, **settings):
     async with AsyncExitStack() as stack:
         stack.push_async_callback(describer.close)
         stack.push_async_callback(gateway.close)
-        gateway.api, gateway.describer = Api(LocalChannel(gateway)), describer
+        gateway.api, gateway.describer = Api(LocalChannel(gateway, Role.ADMIN)), describer
         await gateway.api.describer.PutArtworks(PutArtworksRequest(records=RECORDS))
         yield gateway

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from pydantic import Field
 
+from vasari.core.context import Role
 from vasari.core.rpc.channels import Channel, LocalChannel, RemoteChannel
 from vasari.core.rpc.service import Service
 from vasari.core.rpc.settings import ChannelSettings, ServerSettings
@@ -96,4 +97,4 @@ async def connect(server: str | None) -> AsyncIterator[Api]:
             services = all_services(ServerSettings.load())
             for service in reversed(services):
                 stack.push_async_callback(service.close)
-            yield Api(LocalChannel(services[0]))
+            yield Api(LocalChannel(services[0], Role.ADMIN))

@@ -25,11 +25,11 @@ def new_request_id() -> str:
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """The defaults describe the local user, who owns the data."""
+    """The default role is the least, so that code which has lost track of its caller shows too little."""
 
     request_id: str = field(default_factory=new_request_id)
     deadline: float = math.inf  # on the time.monotonic() clock
-    role: Role = Role.ADMIN
+    role: Role = Role.VISITOR
     caller: str = "local"
 
     @property

@@ -14,7 +14,7 @@ from google.protobuf.message import Message
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from pydantic import SecretStr
 
-from vasari.core.context import current_call
+from vasari.core.context import Call, Role, active_call, current_call
 from vasari.core.rpc.endpoint import endpoints_of
 from vasari.core.rpc.guard import CALLER_HEADER, REQUEST_ID_HEADER, ROLE_HEADER
 from vasari.core.rpc.service import Service
@@ -41,15 +41,18 @@ class Channel(ABC):
 
 
 class LocalChannel(Channel):
-    def __init__(self, service: Service) -> None:
+    """`role` is that of calls made outside any other call, as a command's are."""
+
+    def __init__(self, service: Service, role: Role = Role.VISITOR) -> None:
+        self._role = role
         self._service = service
         self._endpoints = endpoints_of(service)
 
     def unary_unary(self, path: str, **codec: Any) -> Unary:
-        return lambda request: self._endpoints[path].call(request, current_call())
+        return lambda request: self._endpoints[path].call(request, active_call() or Call(role=self._role))
 
     def unary_stream(self, path: str, **codec: Any) -> Stream:
-        return lambda request: self._endpoints[path].stream(request, current_call())
+        return lambda request: self._endpoints[path].stream(request, active_call() or Call(role=self._role))
 
     async def is_ready(self) -> bool:
         return self._service.started and all((await self._service.readiness()).values())

@@ -12,7 +12,7 @@ from vasari.describer.checking import Mark, check
 from vasari.describer.store.schema import Origin, State, sheets
 from vasari.describer.store.works import Work
 
-MAX_TEXT_LENGTH = 1_000_000
+MAX_TEXT_LENGTH = 500_000  # the most that the answerer reads, by default
 
 
 @dataclass(frozen=True)
