@@ -17,9 +17,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from vasari.answerer.answerer import Answerer
 from vasari.answerer.decoding import decode
 from vasari.answerer.evaluation import Answer, Example, evaluate, sample, score
-from vasari.answerer.extractor import Extractor, Passage
+from vasari.answerer.extractor import Passage
 from vasari.answerer.reader import Reader
 from vasari.answerer.settings import AnswererSettings
 from vasari.answerer.windows import Windower
@@ -54,22 +55,31 @@ async def timed(examples: list[Example], answer: Answer, tokens_run: Callable[[]
     return Measured(time.perf_counter() - started, report.f1, tokens_run() - before)
 
 
-async def vasari(settings: AnswererSettings, examples: list[Example]) -> Measured:
-    extractor = await Extractor.load(settings)
+async def vasari(settings: AnswererSettings, examples: list[Example]) -> tuple[Measured, Measured]:
+    """As Ask answers, and with the peers' own weights."""
+    answerer = await Answerer.load(settings)
+    extractor = answerer.extractor
     sheets = list({example.context for example in examples})
     started = time.perf_counter()
     indexes = dict(zip(sheets, await asyncio.gather(*map(extractor.build_index, sheets)), strict=True))
     each, size = (time.perf_counter() - started) / len(sheets), sum(map(len, indexes.values())) / len(sheets)
     print(f"Indexing {len(sheets)} sheets, once: {1000 * each:.0f} ms and {size / 1000:.1f} kB a sheet.\n")
 
-    async def answer(question: str, sheet: str) -> str:
+    def passages(sheet: str) -> list[Passage]:
         # A wording that recurs on another sheet is a first-time question too.
-        extractor.encoder.recent.pop(question, None)
-        return (await extractor.extract(question, [Passage(sheet, indexes.get(sheet, b""))], always_answer=True))[
-            0
-        ].text
+        extractor.encoder.recent.clear()
+        return [Passage(sheet, indexes.get(sheet, b""))]
 
-    return await timed(examples, answer, lambda: extractor.reader.batcher.tokens_run)
+    async def ask(question: str, sheet: str) -> str:
+        return (await answerer.answer(question, passages(sheet), fields={}, always_answer=True)).answers[0].text
+
+    async def extract(question: str, sheet: str) -> str:
+        return (await extractor.extract(question, passages(sheet), always_answer=True))[0].text
+
+    return (
+        await timed(examples, ask, lambda: extractor.art_reader.batcher.tokens_run),
+        await timed(examples, extract, lambda: extractor.reader.batcher.tokens_run),
+    )
 
 
 async def plain_int8(settings: AnswererSettings, examples: list[Example]) -> Measured:
@@ -88,7 +98,7 @@ async def plain_int8(settings: AnswererSettings, examples: list[Example]) -> Mea
 
     async def answer(question: str, sheet: str) -> str:
         found = await reader.read(reader.windower.question_ids(question), sheet, [(0, len(sheet))], top_k=1)
-        best = max(found, key=lambda candidate: candidate.margin)
+        best = max(found, key=lambda candidate: candidate.score)
         return sheet[best.start : best.end]
 
     return await timed(examples, answer, lambda: reader.batcher.tokens_run)
@@ -127,8 +137,9 @@ async def pytorch(settings: AnswererSettings, examples: list[Example]) -> Measur
             output = model(**inputs)
             tokens += inputs["input_ids"].numel()
             for (example, window), starts, ends in zip(batch, output.start_logits, output.end_logits, strict=True):
-                found += [(example, candidate) for candidate in decode(window, starts.numpy(), ends.numpy(), 1)]
-        found.sort(key=lambda pair: pair[1].margin)
+                logits = {"start_logits": starts.numpy(), "end_logits": ends.numpy()}
+                found += [(example, candidate) for candidate in decode(window, logits, 1)]
+        found.sort(key=lambda pair: pair[1].score)
         return {(asked.question, asked.context): asked.context[best.start : best.end] for asked, best in found}, tokens
 
     read([WARM_UP])
@@ -149,8 +160,10 @@ async def main() -> None:
     examples = read_artpedia(arguments.data)
     examples = sample(examples, arguments.sample or len(examples))
 
+    asked, extracted = await vasari(settings, examples)
     results = {
-        "Vasari, indexed sheet": await vasari(settings, examples),
+        "Vasari, as Ask answers": asked,
+        "Vasari, without the adapter": extracted,
         "ONNX Runtime int8, whole sheet": await plain_int8(settings, examples),
         "PyTorch fp32, whole sheet": (baseline := await pytorch(settings, examples)),
     }

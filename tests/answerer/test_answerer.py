@@ -93,11 +93,31 @@ async def test_an_unknown_maker_is_not_looked_for_in_the_text(answerer):
         "what is the capital of France",
         "who won the world cup",
         "hello",
-        "is it by Vermeer",
     ],
 )
-async def test_off_topic_and_yes_or_no_questions_get_no_answer(answerer, question):
+async def test_off_topic_questions_get_no_answer(answerer, question):
     assert await texts(answerer, question, WATCH, {**TITLE, "maker": "Rembrandt", "location": "Room 2"}) == []
+
+
+async def test_the_record_settles_a_yes_or_no(answerer):
+    (answer,) = (await answerer.answer("is it by Vermeer", [WATCH], fields={"maker": "Rembrandt"})).answers
+    assert (answer.text, answer.evidence) == ("no", "Maker: Rembrandt")
+
+
+async def test_the_text_says_yes_with_its_sentence(answerer):
+    (answer,) = (await answerer.answer("is there a dog", [WATCH], fields=TITLE)).answers
+    assert (answer.text, answer.evidence) == ("yes", "A dog barks at the drummer.")
+
+
+@pytest.mark.parametrize("question", ["is there a cat", "was it ever stolen", "is it signed", "Is the dog brown?"])
+async def test_a_yes_or_no_that_the_text_leaves_open_gets_no_answer(answerer, question):
+    assert await texts(answerer, question, WATCH, TITLE) == []
+
+
+@pytest.mark.parametrize("question", ["What does it show?", "whats it about", "what does the painting depict"])
+async def test_the_subject_comes_as_a_whole_sentence(answerer, question):
+    subject = "The painting shows three skaters who pass a fisherman on a frozen canal."
+    assert await texts(answerer, question, Passage(f"It was restored in 1987. {subject}"), {}) == [subject]
 
 
 async def test_general_knowledge_that_the_text_states_is_answered(answerer):

@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from vasari.answerer.extractor import Extractor, Passage
+from vasari.answerer.readers import Role
 from vasari.answerer.settings import AnswererSettings
 from vasari.core.errors import InvalidInput, Misconfigured, TooLarge
 
@@ -25,6 +26,11 @@ async def tokens_read(extractor, question, text):
     return extractor.reader.batcher.tokens_run - before
 
 
+def with_settings(extractor, **settings):
+    role = Role(extractor.reader, min_score=0.5)
+    return Extractor(AnswererSettings.load(**settings), role, role, extractor.encoder)
+
+
 async def test_a_span_comes_with_its_passage_offsets_and_sentence(extractor):
     [span] = await extractor.extract(WHO_GILDED, [Passage("Oil on oak, 1641."), Passage(SHEET)])
     assert (span.passage, span.text, SHEET[span.start : span.end]) == (1, "Ilse Marrow", "Ilse Marrow")
@@ -34,7 +40,7 @@ async def test_a_span_comes_with_its_passage_offsets_and_sentence(extractor):
 
 @pytest.mark.parametrize("read_everything", [False, True])
 async def test_the_end_of_a_long_text_is_reached(extractor, read_everything):
-    reading = Extractor(AnswererSettings.load(read_everything=read_everything), extractor.reader, extractor.encoder)
+    reading = with_settings(extractor, read_everything=read_everything)
     assert await answers(reading, WHO_GILDED, "word " * 3000 + GILDED) == ["Ilse Marrow"]
 
 
@@ -92,7 +98,7 @@ async def test_it_reads_little_and_more_only_when_unsure(extractor):
 
 
 async def test_a_specific_question_is_not_given_up_on_before_the_whole_sheet_is_read(extractor):
-    whole = Extractor(AnswererSettings.load(read_everything=True), extractor.reader, extractor.encoder)
+    whole = with_settings(extractor, read_everything=True)
     question = "Who stole the gilded frame from the room?"
     assert await tokens_read(extractor, question, SHEET) > await tokens_read(whole, question, SHEET)
 

@@ -39,7 +39,7 @@ def test_spans_lie_within_one_piece_and_do_not_overlap(windower, first, skipped,
     pieces = [(0, len(first)), (len(text) - len(second), len(text))]
     for window in windower.windows([], text, pieces):
         logits = np.random.default_rng(seed).normal(size=(2, len(window.inputs["input_ids"]))).astype(np.float32)
-        found = decode(window, *logits, top_k=4)
+        found = decode(window, dict(zip(("start_logits", "end_logits"), logits, strict=True)), top_k=4)
         assert all(any(start <= span.start < span.end <= end for start, end in pieces) for span in found)
         assert all(0 <= span.probability <= 1 and 0 <= span.score <= 1 for span in found)
         assert all(a.end <= b.start for a, b in pairwise(sorted(found, key=lambda span: span.start)))

@@ -14,6 +14,7 @@ import torch
 import transformers
 
 from vasari.core.errors import Misconfigured, Unavailable, VasariError
+from vasari.inference.adapter import AdaptedReader
 from vasari.inference.centring import centre
 from vasari.inference.hub import ModelSource, explaining_hub_faults, fetch
 from vasari.inference.quantise import quantise
@@ -49,8 +50,12 @@ class _Traceable(torch.nn.Module):
 
 
 class _Reader(_Traceable):
-    outputs = ("start_logits", "end_logits")
+    outputs: tuple[str, ...] = ("start_logits", "end_logits")
     loader = transformers.AutoModelForQuestionAnswering
+
+
+class _Adapted(_Reader):
+    outputs = (*_Reader.outputs, "verdict_logits")
 
 
 class _Encoder(_Traceable):
@@ -61,8 +66,8 @@ class _Encoder(_Traceable):
         return torch.nn.functional.normalize((output.last_hidden_state * mask.unsqueeze(-1)).sum(1), dim=-1)
 
 
-def export(task: str, source: ModelSource, folder: Path) -> None:
-    wrapper = _Reader if task == "reader" else _Encoder
+def export(task: str, source: ModelSource, folder: Path, adapter: str | None) -> None:
+    wrapper = _Adapted if adapter else _Reader if task == "reader" else _Encoder
     files = fetch(source, ["config.json"])
     # The hub's cache names a snapshot after its commit, which pins a branch to what was really exported.
     revision = source.revision if source.is_local else files.name
@@ -83,7 +88,11 @@ def export(task: str, source: ModelSource, folder: Path) -> None:
 
     takes_token_types = getattr(model.config, "type_vocab_size", 0) > 1 and task == "reader"
     inputs = ["input_ids", "attention_mask", *(["token_type_ids"] if takes_token_types else [])]
-    graph = _trace(wrapper(model, inputs).eval(), inputs, wrapper.outputs)
+    graph = _trace(
+        wrapper(AdaptedReader.merged(model, Path(adapter)) if adapter else model, inputs).eval(),
+        inputs,
+        wrapper.outputs,
+    )
     _save(graph, folder / "fp32.onnx")
     if task == "reader":
         sample = tokenizer(*_SAMPLE, return_token_type_ids=takes_token_types, return_tensors="np")
@@ -121,13 +130,13 @@ def _save(graph: onnx.ModelProto, path: Path) -> None:
     shutil.copymode(path, weights)
 
 
-def main(task: str, name: str, revision: str, folder: str) -> int:
+def main(task: str, name: str, revision: str, folder: str, adapter: str | None = None) -> int:
     """Standard output carries only the message of a fault, for the parent to raise."""
     warnings.simplefilter("ignore")
     logging.disable(logging.WARNING)
     try:
         with redirect_stdout(sys.stderr):
-            export(task, ModelSource(name, revision), Path(folder))
+            export(task, ModelSource(name, revision), Path(folder), adapter)
     except VasariError as error:
         print(error)
         return HUB_UNREACHABLE if isinstance(error, Unavailable) else 1

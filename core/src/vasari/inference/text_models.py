@@ -1,9 +1,10 @@
 """Transformer text models, exported to ONNX on first use and loaded from the cache ever after."""
 
+import hashlib
 import json
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -49,18 +50,23 @@ class TextExport:
         return OnnxModel(self.folder / f"{precision}.onnx", info, concurrency=cores)
 
 
-def export_text_model(cache: Path, source: ModelSource, task: Task) -> TextExport:
+def export_text_model(cache: Path, source: ModelSource, task: Task, adapter: Path | None = None) -> TextExport:
     """Download and export the model unless that has been done. It blocks."""
+
+    variant = f"+{hashlib.sha256(adapter.read_bytes()).hexdigest()[:12]}" if adapter else ""
 
     def build(folder: Path) -> None:
         require_extra("torch", f"Preparing {source.name}", "torch", "transformers", "onnx", "onnxscript")
         log.info("preparing a model; this happens once", model=source.name)
         # A process of its own gives torch's memory back, and keeps tracing away from this one's threads.
         command = [sys.executable, "-P", "-m", "vasari.inference.export", task, source.name, source.revision, folder]
-        export = subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, text=True, check=False)
+        export = subprocess.run(
+            [*map(str, filter(None, [*command, adapter]))], stdout=subprocess.PIPE, text=True, check=False
+        )
         if export.returncode:
             fault = Unavailable if export.returncode == HUB_UNREACHABLE else Misconfigured
             raise fault(export.stdout.strip() or f"Exporting {source.name} to ONNX failed; the log above says why.")
 
-    folder = cached_export(cache, source, f"{task}{EXPORT_VERSION}", build)
-    return TextExport(folder, source.name, **json.loads((folder / "export.json").read_bytes()))
+    folder = cached_export(cache, source, f"{task}{EXPORT_VERSION}{variant}", build)
+    export = TextExport(folder, source.name, **json.loads((folder / "export.json").read_bytes()))
+    return replace(export, revision=export.revision + variant)

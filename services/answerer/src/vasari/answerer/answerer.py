@@ -11,11 +11,19 @@ from vasari.answerer.record.evidence import CHECKS, Check
 from vasari.answerer.record.labels import named_field
 from vasari.answerer.record.router import OFF_TOPIC, YES_OR_NO, Route, Router
 from vasari.answerer.record.values import Value, look_up
+from vasari.answerer.record.verdict import settle
 from vasari.answerer.record.wording import mentions_all
 from vasari.answerer.settings import AnswererSettings
 
 # Spans that are checked when the text stands in for a missing field.
 _CANDIDATES = 6
+_YES_OR_NO = {True: "yes", False: "no"}
+# A wrong yes or no misleads more than a wrong quotation, which a visitor can see is beside the point.
+_MIN_VERDICT_SCORE = 0.8
+_ASKS_THE_SUBJECT = re.compile(
+    r"(?:what (?:does|do|is|s) )?(?:it|this|that)(?: (?:painting|picture|work))? (?:shows?|depicts?|about|of)"
+    r"|what (?:is (?:shown|depicted)|am i looking at)(?: here| in it)?|(?:describe|tell me about) (?:it|this)"
+)
 _HEDGE = re.compile(r"\battributed to [^.,;]*$", re.IGNORECASE)
 
 
@@ -24,7 +32,7 @@ class Answer:
     """A record field (`field` is set) or a span of a passage (`passage` is set).
 
     Offsets are code points into the passage's text, in which `evidence` begins at `evidence_start`. For a field they
-    are into `evidence` itself, which reads "Label: value".
+    are into `evidence` itself, which reads "Label: value". For "yes" and "no" they mark the supporting words.
     """
 
     text: str
@@ -39,7 +47,8 @@ class Answer:
     @classmethod
     def from_span(cls, span: Span, passages: Sequence[Passage]) -> Self:
         evidence = passages[span.passage].text[span.evidence_start : span.evidence_end]
-        return cls(span.text, span.score, evidence, None, span.passage, span.start, span.end, span.evidence_start)
+        text = span.text if span.verdict is None else _YES_OR_NO[span.verdict]
+        return cls(text, span.score, evidence, None, span.passage, span.start, span.end, span.evidence_start)
 
 
 @dataclass(frozen=True)
@@ -72,6 +81,8 @@ class Answerer:
         """`fields` are the work's public fields, by their name in PUBLIC_FIELDS or by a curator's own label."""
         # With no passages this only checks the question and top_k, so both rungs refuse the same input.
         await self.extractor.extract(question, [], top_k=top_k)
+        if verdict := settle(question, fields):
+            return Result([replace(_from_record(verdict.value, 1.0), text=_YES_OR_NO[verdict.yes])])
         label = named_field(question, fields)
         route = Route(label, 1.0, question) if label else await self._router.route(question, fields)
         if value := look_up(route.name, fields):
@@ -89,7 +100,10 @@ class Answerer:
         if check := CHECKS.get(route.name):
             answers = await self._read_for_field(check, passages, fields, top_k, always_answer=always_answer)
         else:
-            answers = await self._read(question, passages, top_k, always_answer=always_answer)
+            spans = await self._spans(question, passages, top_k, always_answer=always_answer)
+            answers = [Answer.from_span(span, passages) for span in spans if always_answer or _fits(span, route)]
+        if _ASKS_THE_SUBJECT.fullmatch(route.wording):
+            answers = [_whole_sentence(answer) for answer in answers]
         if route.name == OFF_TOPIC and not always_answer:
             answers = [answer for answer in answers if mentions_all(answer.evidence, question)]
         return Result(answers, built)
@@ -100,23 +114,33 @@ class Answerer:
         """The text stands in for a missing field only where its sentence says that of this work."""
         # Asking for more spans makes the extractor read more, and the best span usually passes.
         for count in sorted({top_k, max(top_k, _CANDIDATES)}):
-            guesses = await self._read(check.question, passages, count, always_answer=True)
+            spans = await self._spans(check.question, passages, count, always_answer=True)
+            guesses = [Answer.from_span(span, passages) for span in spans]
             if passed := [guess for guess in guesses if check.passes(_claim(guess, fields))]:
                 return [_with_its_hedge(answer) for answer in passed[:top_k]]
         return guesses[:top_k] if always_answer else []
 
-    async def _read(
+    async def _spans(
         self, question: str, passages: Sequence[Passage], top_k: int, *, always_answer: bool
-    ) -> list[Answer]:
-        spans = await self.extractor.extract(question, passages, top_k=top_k, always_answer=always_answer)
-        return [Answer.from_span(span, passages) for span in spans]
+    ) -> list[Span]:
+        return await self.extractor.extract(
+            question, passages, top_k=top_k, always_answer=always_answer, about_art=True
+        )
 
 
 def _is_worth_reading(route: Route, question: str, passages: Sequence[Passage]) -> bool:
-    """A span is no answer to a yes or no question. One that seems off topic is read only where the text raises it."""
-    if route.name == OFF_TOPIC:
-        return any(mentions_all(passage.text, question) for passage in passages)
-    return route.name != YES_OR_NO
+    """A question that seems off topic is read only where the text raises it."""
+    return route.name != OFF_TOPIC or any(mentions_all(passage.text, question) for passage in passages)
+
+
+def _fits(span: Span, route: Route) -> bool:
+    """A quotation is no answer to a yes or no question."""
+    return route.name != YES_OR_NO if span.verdict is None else span.score >= _MIN_VERDICT_SCORE
+
+
+def _whole_sentence(answer: Answer) -> Answer:
+    end = answer.evidence_start + len(answer.evidence)
+    return replace(answer, text=answer.evidence, start=answer.evidence_start, end=end)
 
 
 def _from_record(value: Value, score: float) -> Answer:

@@ -17,6 +17,7 @@ from vasari.answerer.index import REVISION, Index, text_digest
 from vasari.answerer.limits import MAX_PASSAGES, check_texts
 from vasari.answerer.parity import load_reader
 from vasari.answerer.reader import Reader
+from vasari.answerer.readers import Role, load_roles
 from vasari.answerer.settings import PAPER_READER, AnswererSettings
 from vasari.core.errors import InvalidInput
 from vasari.core.lazy import Lazy
@@ -39,7 +40,10 @@ class Passage:
 
 @dataclass(frozen=True)
 class Span:
-    """Offsets are code points into the passage's text. The evidence is the sentence around the span."""
+    """Offsets are code points into the passage's text. The evidence is the sentence around the span.
+
+    With a `verdict`, the answer is yes or no and the span supports it.
+    """
 
     passage: int
     text: str
@@ -48,13 +52,16 @@ class Span:
     score: float
     evidence_start: int
     evidence_end: int
+    verdict: bool | None = None
 
 
 class Extractor:
     index_revision = REVISION
 
-    def __init__(self, settings: AnswererSettings, reader: Reader, encoder: Encoder) -> None:
-        self.reader = reader
+    def __init__(self, settings: AnswererSettings, plain: Role, art: Role, encoder: Encoder) -> None:
+        self.reader, self.art_reader = plain.reader, art.reader
+        self.min_art_score = art.min_score
+        self._plain, self._art = plain, art
         self.encoder = encoder
         self._settings = settings
         self._paper_reader = Lazy(lambda: load_reader(PAPER_READER, settings))
@@ -64,10 +71,10 @@ class Extractor:
     @classmethod
     async def load(cls, settings: AnswererSettings) -> Self:
         """The first load on a machine downloads and exports the models, with progress on stderr."""
-        return cls(settings, await load_reader(settings.reader, settings), await Encoder.load(settings))
+        return cls(settings, *await load_roles(settings), await Encoder.load(settings))
 
     def models(self) -> list[ModelInfo]:
-        """Those loaded so far: the reader, the paper's reader once it has been used, and the encoder."""
+        """Those loaded so far: the readers, the paper's once it has been used, and the encoder."""
         return [*(reader.batcher.model.info for reader in self._readers()), self.encoder.info]
 
     def limits(self) -> dict[str, int]:
@@ -86,23 +93,30 @@ class Extractor:
             reader.close()
 
     async def extract(
-        self, question: str, passages: Sequence[Passage], *, top_k: int = 1, always_answer: bool = False
+        self,
+        question: str,
+        passages: Sequence[Passage],
+        *,
+        top_k: int = 1,
+        always_answer: bool = False,
+        about_art: bool = False,
     ) -> list[Span]:
-        """The best spans, best first; none when the passages hold no answer."""
+        """The best spans, best first; none when the passages hold no answer. `about_art` takes the art reader."""
         if not 1 <= top_k <= MAX_TOP_K:
             raise InvalidInput(f"top_k is {top_k}; it must be from 1 to {MAX_TOP_K}.")
         check_question(question)
         check_texts([passage.text for passage in passages], self._settings.max_text_chars)
-        question_ids = self.reader.windower.question_ids(question)
-        bar = None if always_answer else self._settings.min_score
+        role = self._art if about_art else self._plain
+        question_ids = role.reader.windower.question_ids(question)
+        bar = role.min_score if role.settles_close_calls and not always_answer else None
         found = await asyncio.gather(
             *(
-                self._search(number, passage, question, question_ids, top_k, bar)
+                self._search(role, number, passage, question, question_ids, top_k, bar)
                 for number, passage in enumerate(passages)
             )
         )
         best = sorted((span for spans in found for span in spans), key=attrgetter("score"), reverse=True)[:top_k]
-        return [span for span in best if always_answer or span.score >= self._settings.min_score]
+        return [span for span in best if always_answer or span.score >= role.min_score]
 
     async def extract_as_paper(self, question: str, text: str) -> Span | None:
         """The likeliest span of the whole text by the paper's DistilBERT, which never abstains."""
@@ -133,7 +147,14 @@ class Extractor:
         return Index.parse(passage.index, passage.text) is not None
 
     async def _search(
-        self, number: int, passage: Passage, question: str, question_ids: list[int], top_k: int, bar: float | None
+        self,
+        role: Role,
+        number: int,
+        passage: Passage,
+        question: str,
+        question_ids: list[int],
+        top_k: int,
+        bar: float | None,
     ) -> list[Span]:
         text = passage.text
         # Any sentence of a paragraph may rule an answer out, so one that has no index is not worth skimming.
@@ -145,23 +166,23 @@ class Extractor:
             index = Index.parse(passage.index, text) or Index.parse(await self.build_index(text), text)
             assert index is not None
             sentences = index.places.tolist()
-            rounds = selection.rounds(index, question, (await self.encoder.embed([question]))[0])
+            rounds = selection.rounds(index, question, role.steer((await self.encoder.embed([question]))[0]))
         best: list[Candidate] = []
         for reading in rounds:
-            if reading.last_resort and best and best[0].score >= self._settings.min_score:
+            if reading.last_resort and best and best[0].score >= role.min_score:
                 break
-            found = await self.reader.read(question_ids, text, reading.pieces, top_k, bar)
+            found = await role.reader.read(question_ids, text, reading.pieces, top_k, bar)
             best = best_distinct([*best, *found], top_k)
-            if len(best) == top_k and best[-1].score >= max(SURE_SCORE, self._settings.min_score):
+            if len(best) == top_k and best[-1].score >= max(SURE_SCORE, role.min_score):
                 break
         return [_span(number, text, candidate, candidate.score, sentences) for candidate in best]
 
     def _readers(self) -> list[Reader]:
-        return [reader for reader in (self.reader, self._paper_reader.loaded) if reader]
+        return [reader for reader in dict.fromkeys((self.reader, self.art_reader, self._paper_reader.loaded)) if reader]
 
 
 def _span(number: int, text: str, found: Candidate, score: float, sentences: Sequence[Range]) -> Span:
     first = sentences[max(0, bisect_right(sentences, found.start, key=itemgetter(0)) - 1)]
     last = sentences[max(0, bisect_left(sentences, found.end, key=itemgetter(0)) - 1)]
     evidence = min(first[0], found.start), max(last[1], found.end)
-    return Span(number, text[found.start : found.end], found.start, found.end, score, *evidence)
+    return Span(number, text[found.start : found.end], found.start, found.end, score, *evidence, found.verdict)

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import structlog
 
+from vasari.answerer.decoding import Decoder, decode
 from vasari.answerer.reader import Reader
 from vasari.answerer.settings import AnswererSettings
 from vasari.core.sentences import Range
@@ -22,12 +23,14 @@ MIN_AGREEMENT = 0.9
 log = structlog.get_logger()
 
 
-async def load_reader(name: str, settings: AnswererSettings) -> Reader:
+async def load_reader(
+    name: str, settings: AnswererSettings, adapter: Path | None = None, decoder: Decoder = decode
+) -> Reader:
     source = ModelSource.parse(name)
-    export = await asyncio.to_thread(export_text_model, settings.cache, source, "reader")
+    export = await asyncio.to_thread(export_text_model, settings.cache, source, "reader", adapter)
 
     def load(precision: Precision) -> Reader:
-        return Reader(export, export.model(precision, settings.cores), settings)
+        return Reader(export, export.model(precision, settings.cores), settings, decoder)
 
     reader = await asyncio.to_thread(load, settings.reader_precision)
     if settings.reader_precision == "fp32":
@@ -70,4 +73,4 @@ async def _agreement(*readers: Reader) -> float:
 
 async def _answer(reader: Reader, question: str, text: str) -> Range | None:
     found = await reader.read(reader.windower.question_ids(question), text, [(0, len(text))], top_k=1)
-    return next(((candidate.start, candidate.end) for candidate in found if candidate.margin > 0), None)
+    return next(((candidate.start, candidate.end) for candidate in found if candidate.score > 0.5), None)

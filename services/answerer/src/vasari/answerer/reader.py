@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 
-from vasari.answerer.decoding import Candidate, decode
+from vasari.answerer.decoding import Candidate, Decoder, decode
 from vasari.answerer.settings import AnswererSettings
 from vasari.answerer.windows import Window, Windower, trimmed
 from vasari.core.errors import Misconfigured
@@ -22,11 +22,12 @@ _CLOSE_CALL = 0.04
 
 
 class Reader:
-    def __init__(self, export: TextExport, model: Model, settings: AnswererSettings) -> None:
+    def __init__(self, export: TextExport, model: Model, settings: AnswererSettings, decoder: Decoder = decode) -> None:
         if settings.reader_window > export.max_tokens:
             raise Misconfigured(
                 f"Bad setting VASARI_READER_WINDOW: {export.name} reads at most {export.max_tokens} tokens at once."
             )
+        self._decode = decoder
         self.windower = Windower(export.tokenizer(), settings.reader_window, token_types=export.takes_token_types)
         self.batcher = Batcher(model, token_budget=settings.batch_tokens)
 
@@ -57,12 +58,8 @@ class Reader:
         return [replace(candidate, start=start, end=end) for candidate, start, end in places if start < end]
 
     async def _read_window(self, window: Window, top_k: int, bar: float | None) -> list[Candidate]:
-        found = await _run(self.batcher, window, top_k)
+        found = self._decode(window, await self.batcher.run(window.inputs), top_k)
         if self._exact and bar is not None and found and abs(found[0].score - bar) < _CLOSE_CALL:
-            return await _run(await self._exact.get(), window, top_k)
+            exact = await self._exact.get()
+            return self._decode(window, await exact.run(window.inputs), top_k)
         return found
-
-
-async def _run(batcher: Batcher, window: Window, top_k: int) -> list[Candidate]:
-    outputs = await batcher.run(window.inputs)
-    return decode(window, outputs["start_logits"], outputs["end_logits"], top_k)

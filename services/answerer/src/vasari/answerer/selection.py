@@ -42,8 +42,8 @@ def rounds(index: Index, question: str, question_vector: Vectors) -> Iterator[Ro
     """What to read first, then what to read while the reader is unsure."""
     if not len(index.sentences):
         return
-    holders = [numbers for term in sorted(words(question)) if len(numbers := index.holding(term))]
-    ranked = np.argsort(-_relevance(index, question, question_vector, holders), kind="stable")
+    holders = _holders(index, question)
+    ranked = np.argsort(-relevance(index, question, question_vector), kind="stable")
     places = index.places
     extra = _CHARS_PER_TERM * max(0, len(holders) - _VAGUE_TERMS)
 
@@ -68,22 +68,30 @@ def _within(budget: int, places: NDArray[np.int64], ranked: NDArray[np.intp]) ->
     return ranked[: max(1, (lengths.cumsum() - lengths / 2 <= budget).sum())]
 
 
-def _relevance(index: Index, question: str, vector: Vectors, holders: list[NDArray[np.uint32]]) -> NDArray[np.float64]:
+def _holders(index: Index, question: str) -> list[NDArray[np.uint32]]:
+    """For each of the question's terms that the text has, the sentences that hold it."""
+    return [numbers for term in sorted(words(question)) if len(numbers := index.holding(term))]
+
+
+def with_neighbours(own: NDArray[np.floating]) -> NDArray[np.float64]:
+    """Each sentence shares in those beside it, since "he" and "it" point at the one before."""
+    padded = np.concatenate([own[:1], own, own[-1:]])
+    return np.asarray(own + _NEIGHBOUR_WEIGHT * (padded[:-2] + padded[2:]), np.float64)
+
+
+def relevance(index: Index, question: str, vector: Vectors) -> NDArray[np.float64]:
     """Closeness in meaning, plus the share of the question's terms that a sentence holds, rare ones counting more."""
-    cosines = index.cosines(vector)
+    cosines, holders = index.cosines(vector), _holders(index, question)
     overlap = np.zeros(len(cosines))
     rarities = [np.log(1 + len(cosines) / len(numbers)) for numbers in holders]
     for numbers, rarity in zip(holders, rarities, strict=True):
         overlap[numbers] += rarity / max(sum(rarities), np.log(1 + len(cosines)))
-    own = cosines + _TERM_WEIGHT * overlap
-    # "He" and "it" point at the sentence before.
-    padded = np.pad(own, 1, mode="edge")
-    relevance: NDArray[np.float64] = own + _NEIGHBOUR_WEIGHT * (padded[:-2] + padded[2:])
+    scores = with_neighbours(cosines + _TERM_WEIGHT * overlap)
     for kind in kinds_asked(question):
-        relevance[index.holding(kind)] += _KIND_BONUS
+        scores[index.holding(kind)] += _KIND_BONUS
     # The vaguer the question, the likelier it is about the work's main facts: where it is defined, or else the opening.
-    relevance[next(iter(index.holding(DEFINITION)), 0)] += _DEFINITION_BONUS / max(1, len(holders))
-    return relevance
+    scores[next(iter(index.holding(DEFINITION)), 0)] += _DEFINITION_BONUS / max(1, len(holders))
+    return scores
 
 
 def _pieces(places: NDArray[np.int64], numbers: NDArray[np.intp]) -> list[Range]:

@@ -56,7 +56,7 @@ class AnswererService(Service):
         result = await self._read(question, request, passages)
         return pb.AnswerResponse(
             question=question,
-            unsure=any(not best.field and best.score < self._settings.min_score for best in result.answers[:1]),
+            unsure=any(not best.field and best.score < self._extractor.min_art_score for best in result.answers[:1]),
             answers=[pb.Span(**vars(answer)) for answer in result.answers],
             built_indexes={position: self._text_index(data) for position, data in result.built_indexes.items()},
         )

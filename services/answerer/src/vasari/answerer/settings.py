@@ -22,7 +22,12 @@ class AnswererSettings(InferenceSettings):
     read_everything: bool = Field(
         default=False, description="Read each text in full, instead of its likeliest sentences first."
     )
-    min_score: float = Field(default=0.5, ge=0, le=1, description="Lowest score at which a span is given as an answer.")
+    min_score: float = Field(
+        default=0.5, ge=0, le=1, description="Lowest score at which a span of any text is an answer."
+    )
+    min_art_score: float = Field(
+        default=0.6, ge=0, le=1, description="Lowest estimated chance of being right at which Ask answers from a sheet."
+    )
     max_text_chars: int = Field(
         default=500_000, ge=1, description="Most characters of text that one question may be asked of."
     )
