@@ -16,7 +16,11 @@ from vasari.answerer.record.wording import mentions_all
 from vasari.answerer.settings import AnswererSettings
 
 # Spans that are checked when the text stands in for a missing field.
-_CANDIDATES = 6
+_CANDIDATES = 3
+# What a span's passing or failing its check adds to its score. Held-out spans that passed were nearly always right.
+_PASSED, _FAILED = 0.35, -0.15
+# A shorter question, such as "year?", is put to the reader in its usual words.
+_FULL_QUESTION_WORDS = 4
 _YES_OR_NO = {True: "yes", False: "no"}
 # A wrong yes or no misleads more than a wrong quotation, which a visitor can see is beside the point.
 _MIN_VERDICT_SCORE = 0.8
@@ -98,7 +102,7 @@ class Answerer:
         }
         passages = [replace(passage, index=built.get(n, passage.index)) for n, passage in enumerate(passages)]
         if check := CHECKS.get(route.name):
-            answers = await self._read_for_field(check, passages, fields, top_k, always_answer=always_answer)
+            answers = (await self._read_for_field(check, question, passages, fields, always_answer))[:top_k]
         else:
             spans = await self._spans(question, passages, top_k, always_answer=always_answer)
             answers = [Answer.from_span(span, passages) for span in spans if always_answer or _fits(span, route)]
@@ -109,16 +113,19 @@ class Answerer:
         return Result(answers, built)
 
     async def _read_for_field(
-        self, check: Check, passages: Sequence[Passage], fields: Mapping[str, str], top_k: int, *, always_answer: bool
+        self, check: Check, question: str, passages: Sequence[Passage], fields: Mapping[str, str], always_answer: bool
     ) -> list[Answer]:
-        """The text stands in for a missing field only where its sentence says that of this work."""
-        # Asking for more spans makes the extractor read more, and the best span usually passes.
-        for count in sorted({top_k, max(top_k, _CANDIDATES)}):
-            spans = await self._spans(check.question, passages, count, always_answer=True)
-            guesses = [Answer.from_span(span, passages) for span in spans]
-            if passed := [guess for guess in guesses if check.passes(_claim(guess, fields))]:
-                return [_with_its_hedge(answer) for answer in passed[:top_k]]
-        return guesses[:top_k] if always_answer else []
+        """The text stands in for a missing field where its sentence says that of this work, or the reader is sure."""
+        asked = question if len(question.split()) >= _FULL_QUESTION_WORDS else check.question
+        spans = await self._spans(asked, passages, _CANDIDATES, always_answer=True)
+        guesses = [Answer.from_span(span, passages) for span in spans if span.verdict is None]
+        return [
+            _with_its_hedge(guess)
+            for guess in guesses
+            if always_answer
+            or guess.score + (_PASSED if check.passes(_claim(guess, fields)) else _FAILED)
+            >= self.extractor.min_art_score
+        ]
 
     async def _spans(
         self, question: str, passages: Sequence[Passage], top_k: int, *, always_answer: bool

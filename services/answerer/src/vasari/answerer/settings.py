@@ -26,7 +26,10 @@ class AnswererSettings(InferenceSettings):
         default=0.5, ge=0, le=1, description="Lowest score at which a span of any text is an answer."
     )
     min_art_score: float = Field(
-        default=0.6, ge=0, le=1, description="Lowest estimated chance of being right at which Ask answers from a sheet."
+        default=0.75,
+        ge=0,
+        le=1,
+        description="Lowest estimated chance of being right at which Ask answers from a sheet.",
     )
     max_text_chars: int = Field(
         default=500_000, ge=1, description="Most characters of text that one question may be asked of."
