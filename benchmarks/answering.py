@@ -65,16 +65,18 @@ async def vasari(settings: AnswererSettings, examples: list[Example]) -> tuple[M
     each, size = (time.perf_counter() - started) / len(sheets), sum(map(len, indexes.values())) / len(sheets)
     print(f"Indexing {len(sheets)} sheets, once: {1000 * each:.0f} ms and {size / 1000:.1f} kB a sheet.\n")
 
-    def passages(sheet: str) -> list[Passage]:
+    def passages(question: str, sheet: str) -> list[Passage]:
         # A wording that recurs on another sheet is a first-time question too.
-        extractor.encoder.recent.clear()
+        extractor.encoder.recent.pop(question, None)
         return [Passage(sheet, indexes.get(sheet, b""))]
 
     async def ask(question: str, sheet: str) -> str:
-        return (await answerer.answer(question, passages(sheet), fields={}, always_answer=True)).answers[0].text
+        return (
+            (await answerer.answer(question, passages(question, sheet), fields={}, always_answer=True)).answers[0].text
+        )
 
     async def extract(question: str, sheet: str) -> str:
-        return (await extractor.extract(question, passages(sheet), always_answer=True))[0].text
+        return (await extractor.extract(question, passages(question, sheet), always_answer=True))[0].text
 
     return (
         await timed(examples, ask, lambda: extractor.art_reader.batcher.tokens_run),

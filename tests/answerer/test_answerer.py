@@ -122,7 +122,14 @@ async def test_the_subject_comes_as_a_whole_sentence(answerer, question):
 
 async def test_general_knowledge_that_the_text_states_is_answered(answerer):
     passage = Passage("The view is of Lima, the capital of Peru.")
-    assert await texts(answerer, "what is the capital of Peru", passage, {}) == ["Lima"]
+    (text,) = await texts(answerer, "what is the capital of Peru", passage, {})
+    assert text.endswith("Lima")
+
+
+async def test_a_recovery_is_not_a_restoration(answerer):
+    passage = Passage("In 1911 it was stolen from the Louvre. It was recovered in Florence in 1913.")
+    assert await texts(answerer, "when was it restored", passage, {}) == []
+    assert await texts(answerer, "when was it stolen", passage, {}) == ["1911"]
 
 
 @pytest.mark.parametrize("question", ["who painted it", "where is the cloakroom", "is it old"])

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+from vasari.answerer.events import speaks_of_the_event
 from vasari.answerer.extractor import Extractor, Passage, Span
 from vasari.answerer.record.claim import Claim
 from vasari.answerer.record.evidence import CHECKS, Check
@@ -16,11 +17,13 @@ from vasari.answerer.record.wording import mentions_all
 from vasari.answerer.settings import AnswererSettings
 
 # Spans that are checked when the text stands in for a missing field.
-_CANDIDATES = 3
+_CANDIDATES = 2
 # What a span's passing or failing its check adds to its score. Held-out spans that passed were nearly always right.
 _PASSED, _FAILED = 0.35, -0.15
 # A shorter question, such as "year?", is put to the reader in its usual words.
 _FULL_QUESTION_WORDS = 4
+# The art reader learnt from whole sheets, and is timid on a caption. There the plain reader may second it.
+_CAPTION_CHARS, _LEAST_SECONDED, _SECONDED_SCORE = 300, 0.1, 0.75
 _YES_OR_NO = {True: "yes", False: "no"}
 # A wrong yes or no misleads more than a wrong quotation, which a visitor can see is beside the point.
 _MIN_VERDICT_SCORE = 0.8
@@ -28,6 +31,9 @@ _ASKS_THE_SUBJECT = re.compile(
     r"(?:what (?:does|do|is|s) )?(?:it|this|that)(?: (?:painting|picture|work))? (?:shows?|depicts?|about|of)"
     r"|what (?:is (?:shown|depicted)|am i looking at)(?: here| in it)?|(?:describe|tell me about) (?:it|this)"
 )
+# Many sentences tell what a work shows, and they share the score between them.
+_SUBJECT_ALLOWANCE = 0.4
+_LEAD_IN = re.compile(r"^(?:(?:is|was|attributed|to|by|in) )+")
 _HEDGE = re.compile(r"\battributed to [^.,;]*$", re.IGNORECASE)
 
 
@@ -103,11 +109,14 @@ class Answerer:
         passages = [replace(passage, index=built.get(n, passage.index)) for n, passage in enumerate(passages)]
         if check := CHECKS.get(route.name):
             answers = (await self._read_for_field(check, question, passages, fields, always_answer))[:top_k]
+        elif _ASKS_THE_SUBJECT.fullmatch(route.wording):
+            spans = await self._spans(question, passages, top_k, always_answer=True)
+            bar = 0 if always_answer else self.extractor.min_art_score - _SUBJECT_ALLOWANCE
+            answers = [_whole_sentence(Answer.from_span(span, passages)) for span in spans if span.score >= bar]
         else:
             spans = await self._spans(question, passages, top_k, always_answer=always_answer)
             answers = [Answer.from_span(span, passages) for span in spans if always_answer or _fits(span, route)]
-        if _ASKS_THE_SUBJECT.fullmatch(route.wording):
-            answers = [_whole_sentence(answer) for answer in answers]
+            answers = [each for each in answers if always_answer or speaks_of_the_event(question, each.evidence)]
         if route.name == OFF_TOPIC and not always_answer:
             answers = [answer for answer in answers if mentions_all(answer.evidence, question)]
         return Result(answers, built)
@@ -130,9 +139,14 @@ class Answerer:
     async def _spans(
         self, question: str, passages: Sequence[Passage], top_k: int, *, always_answer: bool
     ) -> list[Span]:
-        return await self.extractor.extract(
-            question, passages, top_k=top_k, always_answer=always_answer, about_art=True
-        )
+        spans = await self.extractor.extract(question, passages, top_k=top_k, always_answer=True, about_art=True)
+        is_caption = sum(len(passage.text) for passage in passages) <= _CAPTION_CHARS
+        if is_caption and spans and spans[0].verdict is None and _LEAST_SECONDED <= spans[0].score < _SECONDED_SCORE:
+            best = spans[0]
+            for other in await self.extractor.extract(question, [passages[best.passage]]):
+                if other.score >= _SECONDED_SCORE and other.start < best.end and best.start < other.end:
+                    spans[0] = replace(best, score=_SECONDED_SCORE)
+        return [span for span in spans if always_answer or span.score >= self.extractor.min_art_score]
 
 
 def _is_worth_reading(route: Route, question: str, passages: Sequence[Passage]) -> bool:
@@ -161,5 +175,6 @@ def _with_its_hedge(answer: Answer) -> Answer:
 
 
 def _claim(answer: Answer, fields: Mapping[str, str]) -> Claim:
-    start, end = answer.start - answer.evidence_start, answer.end - answer.evidence_start
-    return Claim.of(answer.evidence[:start], answer.text, answer.evidence[end:], fields)
+    end = answer.end - answer.evidence_start
+    start = end - len(_LEAD_IN.sub("", answer.text))
+    return Claim.of(answer.evidence[:start], answer.evidence[start:end], answer.evidence[end:], fields)

@@ -26,8 +26,6 @@ from vasari.core.sentences import Range, split_sentences, stripped
 from vasari.inference.model import ModelInfo
 
 MAX_TOP_K = 20
-# At this score, reading on seldom finds anything better.
-SURE_SCORE = 0.9
 
 _INDEX_CACHE_BYTES = 32 * 2**20
 
@@ -169,11 +167,11 @@ class Extractor:
             rounds = selection.rounds(index, question, role.steer((await self.encoder.embed([question]))[0]))
         best: list[Candidate] = []
         for reading in rounds:
-            if reading.last_resort and best and best[0].score >= role.min_score:
+            if reading.last_resort and best and best[0].score >= role.hopeful_score:
                 break
             found = await role.reader.read(question_ids, text, reading.pieces, top_k, bar)
             best = best_distinct([*best, *found], top_k)
-            if len(best) == top_k and best[-1].score >= max(SURE_SCORE, role.min_score):
+            if len(best) == top_k and best[-1].score >= max(role.sure_score, role.min_score):
                 break
         return [_span(number, text, candidate, candidate.score, sentences) for candidate in best]
 
