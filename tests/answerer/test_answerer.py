@@ -120,6 +120,12 @@ async def test_the_subject_comes_as_a_whole_sentence(answerer, question):
     assert await texts(answerer, question, Passage(f"It was restored in 1987. {subject}"), {}) == [subject]
 
 
+async def test_a_caption_gives_its_subject_and_a_provenance_note_does_not(answerer):
+    subject, note = HERON.text.split(" Bequeathed")
+    assert await texts(answerer, "what does it show", HERON, {}) == [subject]
+    assert await texts(answerer, "what does it show", Passage(f"Bequeathed{note}"), {}) == []
+
+
 async def test_general_knowledge_that_the_text_states_is_answered(answerer):
     passage = Passage("The view is of Lima, the capital of Peru.")
     (text,) = await texts(answerer, "what is the capital of Peru", passage, {})

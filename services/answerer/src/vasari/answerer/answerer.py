@@ -15,6 +15,7 @@ from vasari.answerer.record.values import Value, look_up
 from vasari.answerer.record.verdict import settle
 from vasari.answerer.record.wording import mentions_all
 from vasari.answerer.settings import AnswererSettings
+from vasari.answerer.terms import words
 
 # Spans that are checked when the text stands in for a missing field.
 _CANDIDATES = 2
@@ -32,7 +33,7 @@ _ASKS_THE_SUBJECT = re.compile(
     r"|what (?:is (?:shown|depicted)|am i looking at)(?: here| in it)?|(?:describe|tell me about) (?:it|this)"
 )
 # Many sentences tell what a work shows, and they share the score between them.
-_SUBJECT_ALLOWANCE = 0.4
+_SUBJECT_ALLOWANCE, _CAPTION_SUBJECT_ALLOWANCE = 0.4, 0.7
 _LEAD_IN = re.compile(r"^(?:(?:is|was|attributed|to|by|in) )+")
 _HEDGE = re.compile(r"\battributed to [^.,;]*$", re.IGNORECASE)
 
@@ -111,7 +112,8 @@ class Answerer:
             answers = (await self._read_for_field(check, question, passages, fields, always_answer))[:top_k]
         elif _ASKS_THE_SUBJECT.fullmatch(route.wording):
             spans = await self._spans(question, passages, top_k, always_answer=True)
-            bar = 0 if always_answer else self.extractor.min_art_score - _SUBJECT_ALLOWANCE
+            allowance = _CAPTION_SUBJECT_ALLOWANCE if _is_caption(passages) else _SUBJECT_ALLOWANCE
+            bar = 0 if always_answer else self.extractor.min_art_score - allowance
             answers = [_whole_sentence(Answer.from_span(span, passages)) for span in spans if span.score >= bar]
         else:
             spans = await self._spans(question, passages, top_k, always_answer=always_answer)
@@ -140,13 +142,22 @@ class Answerer:
         self, question: str, passages: Sequence[Passage], top_k: int, *, always_answer: bool
     ) -> list[Span]:
         spans = await self.extractor.extract(question, passages, top_k=top_k, always_answer=True, about_art=True)
-        is_caption = sum(len(passage.text) for passage in passages) <= _CAPTION_CHARS
-        if is_caption and spans and spans[0].verdict is None and _LEAST_SECONDED <= spans[0].score < _SECONDED_SCORE:
+        if spans and _may_be_seconded(spans[0], question, passages):
             best = spans[0]
             for other in await self.extractor.extract(question, [passages[best.passage]]):
                 if other.score >= _SECONDED_SCORE and other.start < best.end and best.start < other.end:
                     spans[0] = replace(best, score=_SECONDED_SCORE)
         return [span for span in spans if always_answer or span.score >= self.extractor.min_art_score]
+
+
+def _is_caption(passages: Sequence[Passage]) -> bool:
+    return sum(len(passage.text) for passage in passages) <= _CAPTION_CHARS
+
+
+def _may_be_seconded(best: Span, question: str, passages: Sequence[Passage]) -> bool:
+    """One word of the question, such as "colour", need not be in the text."""
+    is_close = best.verdict is None and _LEAST_SECONDED <= best.score < _SECONDED_SCORE
+    return is_close and _is_caption(passages) and len(words(question) - words(passages[best.passage].text)) <= 1
 
 
 def _is_worth_reading(route: Route, question: str, passages: Sequence[Passage]) -> bool:
