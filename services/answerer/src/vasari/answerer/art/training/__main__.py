@@ -45,8 +45,9 @@ def main() -> None:
     steering = dataset.steering()
 
     source = ModelSource.parse(DEFAULT_READER)
-    no_dropout = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
-    reader = AutoModelForQuestionAnswering.from_pretrained(source.name, revision=source.revision, **no_dropout)
+    reader = AutoModelForQuestionAnswering.from_pretrained(
+        source.name, revision=source.revision, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0
+    )
     model, rows = AdaptedReader(reader, RANK), dataset.rows(steering, windower)
     fit(model, [rows[int(at)] for at in np.linspace(0, len(rows) - 1, int(len(rows) * arguments.share))], LEARNING_RATE)
 

@@ -38,9 +38,10 @@ def _loss(model: AdaptedReader, rows: Sequence[Row]) -> torch.Tensor:
     starts, ends, verdicts = torch.tensor([row[1:] for row in rows], device=model.spans.weight.device).T
     verdict_logits = outputs["verdict_logits"][torch.arange(len(rows)), starts]
     verdict_loss = (cross_entropy(verdict_logits, verdicts, reduction="none") * (starts > 0)).mean()
-    return (
+    loss: torch.Tensor = (
         cross_entropy(outputs["start_logits"], starts) + cross_entropy(outputs["end_logits"], ends) + 2 * verdict_loss
     )
+    return loss
 
 
 def fit(model: AdaptedReader, rows: Sequence[Row], learning_rate: float) -> None:
