@@ -72,8 +72,11 @@ class Gateway(Service):
         return {**super().servicers(), **{each: _proxy(each, channel) for each, channel in self._behind.items()}}
 
     async def readiness(self) -> dict[str, bool]:
-        ready = await asyncio.gather(self._database.is_ready(), *(each.is_ready() for each in self._behind.values()))
-        return dict(zip((each.full_name for each in (self.descriptor, *self._behind)), ready, strict=True))
+        channels = self._services.values()
+        own, *behind = await asyncio.gather(self._database.is_ready(), *(channel.is_ready() for channel in channels))
+        ready = dict(zip(channels, behind, strict=True))
+        passed_on = {descriptor.full_name: ready[channel] for descriptor, channel in self._behind.items()}
+        return {self.descriptor.full_name: own, **passed_on}
 
     async def guard(self) -> Guard:
         await self.ensure_started()
